@@ -2,10 +2,10 @@
 
 use std::io::Read;
 
-use crate::diagnose::{self, Analysed, Filter, Survey};
+use crate::diagnose::{self, Analysed, Dossier, Filter};
 use crate::error::{Error, Result};
 use crate::input::{self, Access, Entry, Input, Reading};
-use crate::report::Report;
+use crate::report::Draft;
 use crate::scan::{self, Matcher};
 use crate::signature::Database;
 
@@ -42,8 +42,7 @@ impl<'a> Analyser<'a> {
         Ok(inputs.iter().zip(readings).map(analysed).collect())
     }
 
-    /// The report still needs [`Report::finish`].
-    pub fn report(&self, inputs: &[Input]) -> Result<Report> {
-        diagnose::diagnose(self.matcher.database, &Survey::new(&self.scan(inputs)?), &self.filter)
+    pub fn draft(&self, inputs: &[Input]) -> Result<Draft> {
+        diagnose::diagnose(self.matcher.database, &Dossier::new(&self.scan(inputs)?), &self.filter)
     }
 }

@@ -29,6 +29,7 @@ mod signature;
 mod snapshot;
 mod text;
 mod time;
+mod vocabulary;
 
 use std::sync::LazyLock;
 
@@ -37,11 +38,11 @@ use signature::Database;
 
 pub use cli::run_command_line;
 pub use error::Error;
-pub use redact::Redact;
 pub use render::Format;
+pub use vocabulary::Redact;
 
 /// The result of [`analyse`].
-pub struct Diagnosis(report::Report);
+pub struct Diagnosis(redact::Report);
 
 /// Analyses a bundle or a paste with the built-in signatures. `name` only labels it in the report.
 ///
@@ -51,10 +52,8 @@ pub struct Diagnosis(report::Report);
 pub fn analyse(name: &str, data: &[u8], redact: Redact) -> Result<Diagnosis, Error> {
     static DATABASE: LazyLock<Result<Database, Error>> = LazyLock::new(Database::builtin);
     static ANALYSER: LazyLock<Result<Analyser, &Error>> = LazyLock::new(|| DATABASE.as_ref().map(Analyser::new));
-    let mut report =
-        ANALYSER.as_ref().map_err(|error| (*error).clone())?.report(&[input::Input::Bytes { name, data }])?;
-    report.finish(redact);
-    Ok(Diagnosis(report))
+    let draft = ANALYSER.as_ref().map_err(|error| (*error).clone())?.draft(&[input::Input::Bytes { name, data }])?;
+    Ok(Diagnosis(redact::Report::of(draft, redact)))
 }
 
 impl Diagnosis {

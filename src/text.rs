@@ -3,6 +3,9 @@
 use std::borrow::Cow;
 use std::io::Read;
 
+/// Starts whatever stands in for a masked value.
+pub const STAND_IN_PREFIX: &str = "masked-";
+
 /// UTF-8, or UTF-16 when a byte order mark says so.
 pub fn decoded<R: Read>(bytes: R) -> impl Read {
     encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use crate::render::markdown_text;
-use crate::report::Severity;
 use crate::signature::{BUILTIN_SOURCES, Captures, Database, Signature, fill};
+use crate::vocabulary::Severity;
 
 pub fn catalogue(database: &Database) -> String {
     let mut areas: BTreeMap<&str, Vec<(&Signature, Option<&str>)>> = BTreeMap::new();

@@ -7,7 +7,8 @@ use rayon::prelude::*;
 use super::scaffold::UNWRITTEN;
 use crate::analysis::Analyser;
 use crate::input::Input;
-use crate::report::{Finding, Report, Shows, State};
+use crate::report::Contents;
+use crate::report::{Finding, Shows, State};
 use crate::signature::{self, Database, Expectation, Signature, SignatureFile, Test};
 
 const MAX_ADVICE_CHARS: usize = 1200;
@@ -124,7 +125,7 @@ pub fn inputs_of(test: &Test) -> Vec<Input<'_>> {
 }
 
 fn run(analyser: &Analyser, signature: &Signature, test: &Test) -> Result<(), String> {
-    let report = analyser.report(&inputs_of(test)).map_err(|error| error.to_string())?;
+    let report = analyser.draft(&inputs_of(test)).map_err(|error| error.to_string())?.contents;
     let own: Vec<&Finding> = report.findings.iter().filter(|finding| finding.id == signature.id).collect();
     let described = |finding: &Finding| {
         format!(
@@ -168,7 +169,7 @@ fn run(analyser: &Analyser, signature: &Signature, test: &Test) -> Result<(), St
 }
 
 /// Another specific signature that quotes the same line, though neither explains the other.
-fn rival<'a>(database: &Database, signature: &Signature, finding: &Finding, report: &'a Report) -> Option<&'a str> {
+fn rival<'a>(database: &Database, signature: &Signature, finding: &Finding, report: &'a Contents) -> Option<&'a str> {
     fn lines(finding: &Finding) -> impl Iterator<Item = (&str, u64)> {
         finding
             .evidence
@@ -203,7 +204,7 @@ mod tests {
         let unfiltered = Analyser { matcher: Matcher::new(&database).without_prefilter(), ..Analyser::new(&database) };
         let assert_same = |name: &str, inputs: &[Input]| {
             let json = |analyser: &Analyser| {
-                let report = analyser.report(inputs).unwrap();
+                let report = analyser.draft(inputs).unwrap().contents;
                 serde_json::to_string_pretty(&(report.findings, report.unknown, report.marks)).unwrap()
             };
             assert!(json(&filtered) == json(&unfiltered), "{name}");

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 
 use crate::error::{Error, Result};
+use crate::record::variable_parts;
 use crate::record::{self, Paste, Record};
-use crate::scan::variable_parts;
 use crate::signature::anchor;
 use crate::text::whole_words;
 

@@ -6,8 +6,8 @@ use super::arguments::Analyse;
 use super::{output, setup};
 use crate::analysis::Analyser;
 use crate::error::{Error, Result};
+use crate::redact::Report;
 use crate::render::{self, Format, Terminal};
-use crate::report::Report;
 
 pub fn run(arguments: &Analyse) -> Result<bool> {
     let (format, file) = destination(arguments)?;
@@ -46,16 +46,15 @@ pub fn run(arguments: &Analyse) -> Result<bool> {
 }
 
 fn analyse(mut analyser: Analyser, arguments: &Analyse) -> Result<Report> {
-    let mut report = analyser.report(&setup::inputs(&arguments.inputs))?;
+    let mut draft = analyser.draft(&setup::inputs(&arguments.inputs))?;
     if let Some(baseline) = &arguments.baseline {
         // The times were chosen for the new input, and the baseline may lack a node.
         (analyser.filter.since, analyser.filter.until, analyser.filter.allows_unknown_nodes) = (None, None, true);
-        report.compare_with(
-            analyser.report(&[setup::input(baseline)]).map_err(|error| Error::about("--baseline", error))?,
+        draft.contents.compare_with(
+            analyser.draft(&[setup::input(baseline)]).map_err(|error| Error::about("--baseline", error))?.contents,
         );
     }
-    report.finish(arguments.reading.redact);
-    Ok(report)
+    Ok(Report::of(draft, arguments.reading.redact))
 }
 
 /// The format, and the file unless it is stdout.

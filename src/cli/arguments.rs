@@ -7,8 +7,9 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::diagnose::Moment;
 use crate::record::Level;
-use crate::report::Severity;
-use crate::{Format, Redact};
+use crate::render::Format;
+use crate::vocabulary::Redact;
+use crate::vocabulary::Severity;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -9,9 +9,10 @@ use super::arguments::{Batch, Narrowing};
 use super::{output, setup};
 use crate::analysis::Analyser;
 use crate::error::{Error, Result};
-use crate::redact::{Masker, Redact};
+use crate::redact::{Masker, Report};
 use crate::render::{self, Format, Triage, TriageRow};
 use crate::text::inert_line;
+use crate::vocabulary::Redact;
 
 pub fn run(arguments: &Batch) -> Result<bool> {
     arguments.reading.start_threads()?;
@@ -58,9 +59,9 @@ fn one_report(
     page: String,
 ) -> Result<(TriageRow, bool)> {
     let input = setup::input(path);
-    match analyser.report(std::slice::from_ref(&input)) {
-        Ok(mut report) => {
-            report.finish(arguments.reading.redact);
+    match analyser.draft(std::slice::from_ref(&input)) {
+        Ok(draft) => {
+            let report = Report::of(draft, arguments.reading.redact);
             output::to_file(&arguments.output.join(&page), |out| render::write(&report, Format::Html, out))?;
             Ok((TriageRow::of(label, page, &report), arguments.judging.fails(&report)))
         }

@@ -5,11 +5,12 @@ use std::collections::BTreeSet;
 use super::arguments::{LogFormat, Logs};
 use super::{output, setup};
 use crate::analysis::Analyser;
-use crate::diagnose::{self, Survey, merged_log};
+use crate::diagnose::{self, Dossier, merged_log};
 use crate::error::{Error, Result};
-use crate::redact::Masker;
+use crate::redact::{Masker, Report};
 use crate::render::MaskedLog;
-use crate::scan::program;
+use crate::report::NoticeKind;
+
 use crate::signature::{Database, fits_source};
 use crate::text::suggestion;
 
@@ -21,35 +22,35 @@ pub fn run(arguments: &Logs) -> Result<()> {
     let filter = analyser.filter.clone();
     let scanned =
         setup::with_progress(|on_entry| Analyser { on_entry, ..analyser }.scan(&setup::inputs(&arguments.inputs)))?;
-    let survey = Survey::new(&scanned);
+    let dossier = Dossier::new(&scanned);
 
-    let fits = |pattern: &String, source: &str| fits_source(pattern, source) || fits_source(pattern, program(source));
-    let sources: BTreeSet<&str> = survey.logs.iter().map(|log| survey.files[log.file].label()).collect();
+    let fits = |pattern: &String, source: &str| {
+        fits_source(pattern, source) || fits_source(pattern, source.trim_start_matches("pod/"))
+    };
+    let sources: BTreeSet<&str> = dossier.logs.iter().map(|log| dossier.files[log.file].label()).collect();
     if let Some(unknown) = arguments.source.iter().find(|pattern| !sources.iter().any(|source| fits(pattern, source))) {
         return Err(Error::new(format!("the input has no log `{unknown}`{}", suggestion(unknown, sources))));
     }
-    let mut lines = merged_log(&survey, &filter, |source| {
+    let mut lines = merged_log(&dossier, &filter, |source| {
         arguments.source.is_empty() || arguments.source.iter().any(|pattern| fits(pattern, source))
     })?;
     lines.retain(|line| arguments.level.is_none_or(|least| line.record.effective_level() >= least));
 
-    let mut overview = diagnose::diagnose(&database, &survey, &diagnose::Filter::default())?;
+    let overview = diagnose::diagnose(&database, &dossier, &diagnose::Filter::default())?;
     let mut masker = Masker::for_report(arguments.reading.redact);
-    overview.teach_names(&mut masker);
+    overview.contents.teach_names(&mut masker);
     // A filter must not hide from the masks the line that shows a value to be a secret.
     let mut log = MaskedLog::new(
         &lines,
-        survey.logs.iter().flat_map(|log| &log.track.records).map(|kept| &kept.record),
+        dossier.logs.iter().flat_map(|log| &log.track.records).map(|kept| &kept.record),
         &mut masker,
     );
     if let Some(pattern) = &arguments.grep {
         log.keep_matching(pattern);
     }
-    overview.finish(arguments.reading.redact);
+    let overview = Report::of(overview, arguments.reading.redact);
     overview
-        .notices
-        .iter()
-        .take(overview.gaps)
+        .notices_of(NoticeKind::Gap)
         .filter(|_| !overview.complete)
         .for_each(|notice| output::tell(&format!("note: {notice}")));
     output::to_terminal(|out, has_colour| match arguments.format {

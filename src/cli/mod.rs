@@ -3,6 +3,7 @@
 mod analyse;
 mod arguments;
 mod batch;
+mod choices;
 mod logs;
 mod output;
 mod redact;
@@ -15,7 +16,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::error::Result;
-use crate::report::Report;
+use crate::report::Contents;
 use crate::signature::Signature;
 use arguments::{Arguments, Command, SchemaOf};
 
@@ -55,7 +56,7 @@ fn run(arguments: Arguments) -> Result<bool> {
                 SchemaOf::Report => schemars::generate::SchemaSettings::default()
                     .for_serialize()
                     .into_generator()
-                    .into_root_schema_for::<Report>(),
+                    .into_root_schema_for::<Contents>(),
                 SchemaOf::Signature => schemars::schema_for!(Signature),
             };
             print(&|out| crate::render::json(&schema, out))

@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::report::Report;
+use crate::redact::Report;
 
 const DEFAULT_WIDTH: usize = 100;
 

@@ -3,10 +3,11 @@
 use super::arguments::{Narrowing, RedactBundle};
 use super::{output, setup};
 use crate::error::{Error, Result};
-use crate::redact::{Masker, Redact, write_copy};
+use crate::redact::{Masker, Report, write_copy};
 use crate::render::masked_counts;
 use crate::signature::Database;
 use crate::text::{counted, inert_line};
+use crate::vocabulary::Redact;
 
 pub fn run(arguments: &RedactBundle) -> Result<()> {
     let (reading, target) = (&arguments.reading, &arguments.output);
@@ -23,16 +24,16 @@ pub fn run(arguments: &RedactBundle) -> Result<()> {
     let input = setup::input(&arguments.input);
 
     let mut masker = Masker::for_bundle(reading.redact);
-    let (mut report, entries) = setup::with_progress(|_| {
-        let report = analyser.report(std::slice::from_ref(&input))?;
-        report.teach_names(&mut masker);
+    let (draft, entries) = setup::with_progress(|_| {
+        let draft = analyser.draft(std::slice::from_ref(&input))?;
+        draft.contents.teach_names(&mut masker);
         let write = |out: &mut (dyn std::io::Write + Send)| {
-            write_copy(&input, &analyser.access, &mut masker, report.complete, out).map_err(std::io::Error::other)
+            write_copy(&input, &analyser.access, &mut masker, draft.contents.complete, out)
+                .map_err(std::io::Error::other)
         };
-        output::to_file(target, write).map(|entries| (report, entries))
+        output::to_file(target, write).map(|entries| (draft, entries))
     })?;
-    report.finish(Redact::None);
-    output::tell_notices(&report);
+    output::tell_notices(&Report::of(draft, Redact::None));
     let path = inert_line(&target.to_string_lossy());
     output::to_stdout(|out| {
         writeln!(out, "Copied {}. {}\nCopy: {path}", counted(entries, "file"), masked_counts(&masker.counts()))

@@ -12,7 +12,7 @@ use crate::analysis::Analyser;
 use crate::diagnose::Filter;
 use crate::error::{Error, Result};
 use crate::input::{Access, Identities, Input, Limits};
-use crate::report::Report;
+use crate::redact::Report;
 use crate::signature::{self, Database};
 
 const MAX_THREADS: usize = 256;

@@ -77,7 +77,7 @@ fn start(database: &Database, id: &str, line: Option<&str>, output: Option<&Path
     }
     let mut sample = [line.map_or_else(read_sample, |line| Ok(line.into()))?];
     // The file is meant to be shared.
-    crate::redact::Masker::for_bundle(crate::Redact::Standard).mask_all(&mut sample);
+    crate::redact::Masker::for_bundle(crate::vocabulary::Redact::Standard).mask_all(&mut sample);
     let path = match output {
         Some(path) if !path.is_dir() => path.to_owned(),
         folder => folder.unwrap_or(Path::new("")).join(format!("{id}.toml")),

@@ -6,14 +6,15 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::episode::Episode;
-use super::evidence::is_program_of;
-use super::finding::Draft;
+
+use super::candidate::Candidate;
+use super::dossier::Dossier;
 use super::occurrence::Occurrence;
-use super::survey::Survey;
-use crate::report::{Finding, Severity, State};
+use crate::report::{Finding, State};
 use crate::scan::OTHERS;
 use crate::signature::Scope;
 use crate::time::{MINUTE, Millis};
+use crate::vocabulary::Severity;
 
 /// A symptom can be logged a little before its cause is, since clocks differ and causes are noticed late.
 const LEAD: Millis = 2 * MINUTE;
@@ -25,11 +26,12 @@ const OPENING_LINES: u64 = 50;
 struct Causes(Vec<Vec<usize>>);
 
 impl Causes {
-    fn link(survey: &Survey, drafts: &[Draft]) -> Self {
-        let candidates: Vec<_> = drafts.par_iter().map(|symptom| causes_of(survey, drafts, symptom)).collect();
-        let mut causes = Self(vec![Vec::new(); drafts.len()]);
-        for (symptom, candidates) in candidates.into_iter().enumerate() {
-            for cause in candidates {
+    fn link(dossier: &Dossier, candidates: &[Candidate]) -> Self {
+        let explanations: Vec<_> =
+            candidates.par_iter().map(|symptom| causes_of(dossier, candidates, symptom)).collect();
+        let mut causes = Self(vec![Vec::new(); candidates.len()]);
+        for (symptom, explanations) in explanations.into_iter().enumerate() {
+            for cause in explanations {
                 if cause != symptom && !causes.ancestors(cause).contains(&symptom) {
                     causes.0[symptom].push(cause);
                 }
@@ -51,30 +53,29 @@ impl Causes {
 }
 
 /// A symptom folds away only if it is explained on every node where it is worst.
-fn causes_of(survey: &Survey, drafts: &[Draft], symptom: &Draft) -> Vec<usize> {
+fn causes_of(dossier: &Dossier, candidates: &[Candidate], symptom: &Candidate) -> Vec<usize> {
     if symptom.state() == State::Harmless {
         return Vec::new();
     }
     let worst: Vec<_> = symptom.occurrences.iter().filter(|occurrence| occurrence.state == symptom.state()).collect();
     let mut is_explained = vec![false; worst.len()];
     let mut causes = Vec::new();
-    for (index, cause) in drafts.iter().enumerate().filter(|(_, cause)| cause.state() != State::Harmless) {
+    for (index, cause) in candidates.iter().enumerate().filter(|(_, cause)| cause.state() != State::Harmless) {
         let is_declared = cause.signature.explains(&symptom.signature.id);
-        let is_crash = symptom.signature.general
-            && matches!(symptom.signature.subject.as_deref(), Some("service" | "pod" | "source"));
-        let tells_why = !cause.signature.general || cause.signature.subject.as_deref() == Some("source");
+        let is_crash = symptom.signature.names_failed_program() || symptom.signature.is_crash();
+        let tells_why = !cause.signature.general || cause.signature.is_crash();
         if !(is_declared || (is_crash && tells_why && cause.signature.severity >= Severity::Error)) {
             continue;
         }
         let names_same_kind = cause.signature.subject.is_some() && cause.signature.subject == symptom.signature.subject;
         let explains = |from: &Occurrence, to: &Occurrence| {
-            let in_scope = from.scene.overlaps(to.scene) || (is_declared && cause.signature.scope == Scope::Cluster);
+            let in_scope = from.origin.overlaps(to.origin) || (is_declared && cause.signature.scope == Scope::Cluster);
             let is_same_subject =
                 || from.subject.zip(to.subject).is_none_or(|(a, b)| a == b || a == OTHERS || b == OTHERS);
             let is_own_log = || {
-                from.sightings.iter().any(|seen| {
-                    to.subject.is_some_and(|subject| is_program_of(subject, survey.files[seen.file()].source()))
-                })
+                from.traces
+                    .iter()
+                    .any(|seen| to.subject.is_some_and(|subject| dossier.files[seen.file()].is_log_of(subject)))
             };
             in_scope
                 && (if is_declared { !names_same_kind || is_same_subject() } else { is_own_log() })
@@ -110,38 +111,41 @@ fn overlap_in_time(cause: &Occurrence, symptom: &Occurrence) -> bool {
 }
 
 /// Open before closed, and a cause before its symptoms. Counts play no part.
-pub fn ranked(survey: &Survey, drafts: &[Draft]) -> Vec<Finding> {
-    let causes = Causes::link(survey, drafts);
-    let ancestors: Vec<_> = (0..drafts.len()).map(|finding| causes.ancestors(finding)).collect();
+pub fn ranked(dossier: &Dossier, candidates: &[Candidate]) -> Vec<Finding> {
+    let causes = Causes::link(dossier, candidates);
+    let ancestors: Vec<_> = (0..candidates.len()).map(|finding| causes.ancestors(finding)).collect();
     // A cause is as severe as the worst that it leads to.
-    let mut impact: Vec<(Severity, usize)> = drafts.iter().map(|draft| (draft.signature.severity, 0)).collect();
-    for (symptom, draft) in drafts.iter().enumerate() {
-        for &cause in
-            ancestors[symptom].iter().filter(|&&cause| drafts[cause].state().is_open() == draft.state().is_open())
+    let mut impact: Vec<(Severity, usize)> =
+        candidates.iter().map(|candidate| (candidate.signature.severity, 0)).collect();
+    for (symptom, candidate) in candidates.iter().enumerate() {
+        for &cause in ancestors[symptom]
+            .iter()
+            .filter(|&&cause| candidates[cause].state().is_open() == candidate.state().is_open())
         {
-            impact[cause] = (impact[cause].0.max(draft.signature.severity), impact[cause].1 + 1);
+            impact[cause] = (impact[cause].0.max(candidate.signature.severity), impact[cause].1 + 1);
         }
     }
-    let mut order: Vec<usize> = (0..drafts.len()).collect();
+    let mut order: Vec<usize> = (0..candidates.len()).collect();
     order.sort_by_cached_key(|&index| {
-        let (draft, (severity, symptoms)) = (&drafts[index], impact[index]);
-        let class = match draft.state() {
+        let (candidate, (severity, symptoms)) = (&candidates[index], impact[index]);
+        let class = match candidate.state() {
             State::Active | State::Recurring => u8::from(severity == Severity::Info),
             State::Resolved => 2,
             State::Harmless => 3,
         };
         // Going on now is worth more than one step of severity, and so is knowing the failure by name.
-        let weight =
-            2 * severity as u8 + 3 * u8::from(draft.state() == State::Active) + 3 * u8::from(!draft.signature.general);
+        let weight = 2 * severity as u8
+            + 3 * u8::from(candidate.state() == State::Active)
+            + 3 * u8::from(!candidate.signature.general);
         (
             class,
             ancestors[index].len(),
-            Reverse((weight, !draft.signature.startup, draft.signature.severity, symptoms, draft.last())),
-            &draft.signature.id,
+            Reverse((weight, !candidate.signature.startup, candidate.signature.severity, symptoms, candidate.last())),
+            &candidate.signature.id,
         )
     });
 
-    let mut findings: Vec<Finding> = order.par_iter().map(|&index| drafts[index].finding(survey)).collect();
+    let mut findings: Vec<Finding> = order.par_iter().map(|&index| candidates[index].finding(dossier)).collect();
     let mut uses: HashMap<String, usize> = HashMap::new();
     for finding in &mut findings {
         let number = uses.entry(finding.id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
@@ -153,7 +157,7 @@ pub fn ranked(survey: &Survey, drafts: &[Draft]) -> Vec<Finding> {
         };
         let root = among(&ancestors[index]).into_iter().find(|&at| ancestors[order[at]].is_empty());
         findings[position].root = root.map(|at| findings[at].key.clone());
-        for id in among(&causes.0[index]).into_iter().map(|at| &drafts[order[at]].signature.id) {
+        for id in among(&causes.0[index]).into_iter().map(|at| &candidates[order[at]].signature.id) {
             if !findings[position].caused_by.contains(id) {
                 findings[position].caused_by.push(id.clone());
             }

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::clock::Point;
+use super::dossier::Dossier;
+use super::file::Log;
 use super::filter::Selection;
-use super::survey::{Log, Survey};
 use crate::record::Stamp;
 use crate::scan::{Run, Series};
 use crate::time::{MINUTE, Millis};
@@ -24,14 +25,14 @@ pub struct Episode {
 
 impl Episode {
     pub fn of_series<'a>(
-        survey: &'a Survey,
+        dossier: &'a Dossier,
         selection: &'a Selection,
         log: &'a Log,
         series: &'a Series,
     ) -> impl Iterator<Item = Self> {
         let of_run = move |run: &Run| {
             let (first, last) =
-                (survey.point(log.file, log.node, run.first), survey.point(log.file, log.node, run.last));
+                (dossier.point(log.file, log.node, run.first), dossier.point(log.file, log.node, run.last));
             let pause = run.pause.filter(|pause| *pause <= EPISODE_GAP);
             selection.touches(first, last).then(|| Self {
                 first,

@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
-use super::finding::Draft;
-use super::nodes::NodeId;
+use super::candidate::Candidate;
+use super::dossier::Dossier;
+use super::file::{Log, NodeId};
+use super::index::Trace;
 use super::occurrence::Occurrence;
-use super::sightings::Sighting;
-use super::survey::{Log, Survey};
 use crate::report::{ContextLine, Evidence, Shows, State};
-use crate::scan::{Sample, program};
+use crate::scan::Sample;
 use crate::signature::Captures;
 use crate::time::MINUTE;
+use crate::vocabulary::Source;
 
 const MAX_EVIDENCE: usize = 16;
 const MAX_HARMLESS_EVIDENCE: usize = 2;
@@ -30,15 +31,15 @@ impl<'a> Quoted<'a> {
         Self { file: log.file, node: log.node, sample, shows }
     }
 
-    pub fn evidence(&self, survey: &Survey) -> Evidence {
-        let (file, excerpt) = (&survey.files[self.file], &self.sample.excerpt);
-        let point = survey.point(self.file, self.node, self.sample.at);
+    pub fn evidence(&self, dossier: &Dossier) -> Evidence {
+        let (file, excerpt) = (&dossier.files[self.file], &self.sample.excerpt);
+        let point = dossier.point(self.file, self.node, self.sample.at);
         Evidence {
             path: file.entry.path.clone(),
             line: point.line,
             time: point.utc(),
             text: excerpt.text.clone(),
-            node: survey.nodes[self.node].owned_name(),
+            node: dossier.nodes[self.node].owned_name(),
             input: file.input.into(),
             shows: self.shows,
             context: excerpt.context().into_iter().map(|(line, text)| ContextLine { line, text }).collect(),
@@ -49,13 +50,14 @@ impl<'a> Quoted<'a> {
 }
 
 /// Also gives the values for the signature's placeholders.
-pub fn of(survey: &Survey, draft: &Draft) -> (Vec<Evidence>, Captures) {
-    let is_harmless = draft.state() == State::Harmless;
+pub fn of(dossier: &Dossier, candidate: &Candidate) -> (Vec<Evidence>, Captures) {
+    let is_harmless = candidate.state() == State::Harmless;
     let mut sources: Vec<Vec<Quoted>> =
-        draft.occurrences.iter().flat_map(|occurrence| failures(survey, occurrence)).collect();
+        candidate.occurrences.iter().flat_map(|occurrence| failures(dossier, occurrence)).collect();
     // Each kind of file gets its turn before the same file of another node.
     let mut kinds = HashSet::new();
-    sources.sort_by_cached_key(|quotes| !kinds.insert(quotes.first().map(|quoted| survey.files[quoted.file].source())));
+    sources
+        .sort_by_cached_key(|quotes| !kinds.insert(quotes.first().map(|quoted| dossier.files[quoted.file].source())));
     let rounds =
         (0..MAX_EVIDENCE).flat_map(|round| sources.iter().filter_map(move |quotes| quotes.get(round).copied()));
     let mut seen = HashSet::new();
@@ -65,41 +67,40 @@ pub fn of(survey: &Survey, draft: &Draft) -> (Vec<Evidence>, Captures) {
 
     let mut values = Captures::new();
     for quoted in chosen.iter().rev() {
-        values.extend(
-            survey.files[quoted.file].entry.source.as_deref().map(|source| ("source".into(), program(source).into())),
-        );
+        values.extend(dossier.files[quoted.file].source().map(|source| ("source".into(), source.program().into())));
         values.extend(quoted.sample.captures.clone());
     }
     if let Some(rest) = chosen.get_mut(1..) {
         rest.sort_by_key(|quoted| (quoted.node, quoted.file, quoted.sample.at.order));
     }
-    for occurrence in draft.occurrences.iter().take(EXPLAINED_OCCURRENCES).filter(|_| !is_harmless) {
-        let last_errors = if draft.signature.general { last_errors(survey, draft, occurrence) } else { Vec::new() };
+    for occurrence in candidate.occurrences.iter().take(EXPLAINED_OCCURRENCES).filter(|_| !is_harmless) {
+        let last_errors =
+            if candidate.signature.general { last_errors(dossier, candidate, occurrence) } else { Vec::new() };
         let circumstances =
             occurrence.circumstances.iter().map(|(log, sample)| Quoted::from_log(log, sample, Shows::Circumstance));
         let recovery = occurrence.recovery.map(|(log, sample)| Quoted::from_log(log, sample, Shows::Recovery));
         chosen.extend(last_errors.into_iter().chain(circumstances).chain(recovery).filter(&mut is_new));
     }
-    (chosen.iter().map(|quoted| quoted.evidence(survey)).collect(), values)
+    (chosen.iter().map(|quoted| quoted.evidence(dossier)).collect(), values)
 }
 
 /// For each file, its samples with the latest first. Log lines lead, as they say more than a status field.
-fn failures<'a>(survey: &Survey, occurrence: &Occurrence<'a>) -> Vec<Vec<Quoted<'a>>> {
-    let node = occurrence.scene.node;
-    let mut sightings = occurrence.sightings.clone();
-    sightings.sort_by_key(|sighting| {
-        sighting.lines().map_or((2, 0), |(log, series)| {
-            let latest = survey.point(log.file, node, series.last.at).wall().unwrap_or(0) / MINUTE;
-            (u8::from(survey.files[log.file].source() == "state"), -latest)
+fn failures<'a>(dossier: &Dossier, occurrence: &Occurrence<'a>) -> Vec<Vec<Quoted<'a>>> {
+    let node = occurrence.origin.node;
+    let mut traces = occurrence.traces.clone();
+    traces.sort_by_key(|trace| {
+        trace.lines().map_or((2, 0), |(log, series)| {
+            let latest = dossier.point(log.file, node, series.last.at).wall().unwrap_or(0) / MINUTE;
+            (u8::from(dossier.files[log.file].is(&Source::ServiceEvents)), -latest)
         })
     });
-    let quotes = |sighting: &Sighting<'a>| match *sighting {
-        Sighting::State(file, seen) => {
+    let quotes = |trace: &Trace<'a>| match *trace {
+        Trace::State(file, seen) => {
             seen.quotes.iter().map(|sample| Quoted { file, node, sample, shows: Shows::CapturedState }).collect()
         }
-        Sighting::Lines(log, series) => {
+        Trace::Lines(log, series) => {
             let counts = |sample: &&Sample| {
-                occurrence.episodes.iter().any(|episode| episode.holds(survey.point(log.file, node, sample.at)))
+                occurrence.episodes.iter().any(|episode| episode.holds(dossier.point(log.file, node, sample.at)))
             };
             let mut samples: Vec<&Sample> = series.samples().filter(counts).collect();
             let latest = samples.iter().copied().max_by_key(|sample| sample.at.order).unwrap_or(&series.last);
@@ -107,29 +108,17 @@ fn failures<'a>(survey: &Survey, occurrence: &Occurrence<'a>) -> Vec<Vec<Quoted<
             samples.into_iter().map(|sample| Quoted::from_log(log, sample, Shows::Failure)).collect()
         }
     };
-    sightings.iter().map(quotes).collect()
-}
-
-/// Whether a general finding's subject is the program that writes the log. Up to Talos 1.11 a pod's log is named
-/// after its container, which usually starts the pod's name.
-pub fn is_program_of(subject: &str, source: &str) -> bool {
-    let pod = subject.strip_prefix("kube-system/").unwrap_or(subject);
-    let is_pod = |name: &str| pod.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
-    source
-        .strip_prefix("pod/")
-        .map_or(source == subject, |name| is_pod(name) || (name == "cilium-agent" && is_pod("cilium")))
+    traces.iter().map(quotes).collect()
 }
 
 /// The cause of a crash is usually in what the program said just before.
-fn last_errors<'a>(survey: &'a Survey, draft: &Draft, occurrence: &Occurrence<'a>) -> Vec<Quoted<'a>> {
-    let own = occurrence.sightings.iter().filter_map(Sighting::lines);
+fn last_errors<'a>(dossier: &'a Dossier, candidate: &Candidate, occurrence: &Occurrence<'a>) -> Vec<Quoted<'a>> {
+    let own = occurrence.traces.iter().filter_map(Trace::lines);
     let mut errors: Vec<_> =
         own.flat_map(|(log, series)| series.earlier_errors.iter().map(move |sample| (log, sample))).collect();
-    if let (Some(subject), Some("service" | "pod")) = (occurrence.subject, draft.signature.subject.as_deref()) {
-        for log in survey
-            .logs_in(occurrence.scene)
-            .into_iter()
-            .filter(|log| is_program_of(subject, survey.files[log.file].source()))
+    if let Some(subject) = occurrence.subject.filter(|_| candidate.signature.names_failed_program()) {
+        for log in
+            dossier.logs_in(occurrence.origin).into_iter().filter(|log| dossier.files[log.file].is_log_of(subject))
         {
             errors.extend(log.track.last_errors.iter().map(|(_, sample)| (log, sample)));
             errors.extend(
@@ -142,7 +131,7 @@ fn last_errors<'a>(survey: &'a Survey, draft: &Draft, occurrence: &Occurrence<'a
         }
     }
     let is_timely = |(log, sample): &(&Log, &Sample)| {
-        let point = survey.point(log.file, log.node, sample.at);
+        let point = dossier.point(log.file, log.node, sample.at);
         occurrence.episodes.last().is_none_or(|episode| episode.is_within(5 * MINUTE, point, point).unwrap_or(true))
     };
     errors

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 
 use super::clock::Point;
-use super::nodes::{NAMELESS, NodeId};
-use super::survey::Survey;
+use super::dossier::Dossier;
+use super::file::{NAMELESS, NodeId};
 use crate::error::{Error, Result};
 use crate::time::{self, DAY, Millis};
 use crate::{record, text};
@@ -66,20 +66,24 @@ impl Filter {
         !self.nodes.is_empty() || self.since.is_some() || self.until.is_some()
     }
 
-    pub(super) fn resolve(&self, survey: &Survey) -> Result<Selection> {
+    pub(super) fn resolve(&self, dossier: &Dossier) -> Result<Selection> {
         let find = |name: &String| {
             let unknown = || {
-                Error::new(format!("the input has no node `{name}`{}", text::suggestion(name, survey.nodes.names())))
+                Error::new(format!("the input has no node `{name}`{}", text::suggestion(name, dossier.nodes.names())))
             };
-            survey.nodes.find(name).or(self.allows_unknown_nodes.then_some(NAMELESS)).ok_or_else(unknown)
+            dossier.nodes.find(name).or(self.allows_unknown_nodes.then_some(NAMELESS)).ok_or_else(unknown)
         };
         let last_lines = || {
-            survey.logs.iter().filter_map(|log| survey.point(log.file, log.node, log.track.last_stamped?).wall()).max()
+            dossier
+                .logs
+                .iter()
+                .filter_map(|log| dossier.point(log.file, log.node, log.track.last_stamped?).wall())
+                .max()
         };
         let resolve = |moment: Option<Moment>, open: Millis, into_day: Millis| match moment {
             None => Ok(open),
             Some(moment) => {
-                let end = survey.nodes.iter().filter_map(|node| node.clock.capture).max().or_else(last_lines);
+                let end = dossier.nodes.iter().filter_map(|node| node.clock.capture).max().or_else(last_lines);
                 let end = end.ok_or_else(|| Error::new("--since and --until need dates, and the input has none"))?;
                 Ok(match moment {
                     Moment::At(time) => time,

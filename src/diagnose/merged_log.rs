@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
+use super::dossier::Dossier;
 use super::filter::Filter;
-use super::survey::Survey;
 use crate::error::Result;
 use crate::record::{Record, Stamp};
 use crate::report::Time;
 use crate::time::{Millis, SECOND};
+use crate::vocabulary::Source;
 
 /// After correction, two logs still differ by about the second that service events are rounded to.
 const MIRROR_TOLERANCE: Millis = 3 * SECOND;
@@ -30,24 +31,24 @@ pub struct LogLine<'a> {
 
 /// Lines with a date come first, by time. The others follow in their own order, unless a time limit rules them out.
 pub fn merged_log<'a>(
-    survey: &'a Survey,
+    dossier: &'a Dossier,
     filter: &Filter,
     is_wanted_source: impl Fn(&str) -> bool,
 ) -> Result<Vec<LogLine<'a>>> {
-    let selection = filter.resolve(survey)?;
+    let selection = filter.resolve(dossier)?;
     let has_time_limit = filter.since.is_some() || filter.until.is_some();
     let mut lines = Vec::new();
-    for log in survey.logs.iter().filter(|log| selection.has_node(log.node)) {
-        let file = &survey.files[log.file];
+    for log in dossier.logs.iter().filter(|log| selection.has_node(log.node)) {
+        let file = &dossier.files[log.file];
         let source = file.label();
-        if !is_wanted_source(source) || ["summary", "mounts"].contains(&file.source()) {
+        if !is_wanted_source(source) || matches!(file.source(), Some(Source::Summary | Source::Mounts)) {
             continue;
         }
         for kept in &log.track.records {
-            let point = survey.point(log.file, log.node, kept.at);
+            let point = dossier.point(log.file, log.node, kept.at);
             if point.wall().map_or(!has_time_limit, |time| selection.has_time(time)) {
                 let uptime = if let Some(Stamp::Uptime(uptime)) = point.time { Some(uptime) } else { None };
-                let (node, path) = (survey.nodes[log.node].name, file.entry.path.as_str());
+                let (node, path) = (dossier.nodes[log.node].name, file.entry.path.as_str());
                 lines.push((
                     point,
                     LogLine { time: point.utc(), uptime, node, source, path, line: point.line, record: &kept.record },

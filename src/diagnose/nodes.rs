@@ -6,13 +6,9 @@ use std::ops::{Deref, DerefMut};
 use semver::Version;
 
 use super::clock::Clock;
-use super::survey::File;
-use crate::signature::{Role, parse_version};
+use super::file::{File, NAMELESS, NodeId};
 use crate::snapshot::FoundFact;
-
-pub type NodeId = usize;
-/// Stands for the lines and facts that name no node.
-pub const NAMELESS: NodeId = 0;
+use crate::vocabulary::{Release, Role};
 
 #[derive(Default)]
 pub struct Node<'a> {
@@ -42,7 +38,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn version(&self) -> Option<Version> {
-        parse_version(self.talos()?)
+        Some(Release::parse(self.talos()?)?.version)
     }
 
     pub fn role(&self) -> Option<Role> {

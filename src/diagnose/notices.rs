@@ -2,35 +2,36 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::dossier::Dossier;
+use super::file::File;
 use super::filter::Filter;
+use super::history::JUST_BOOTED;
 use super::nodes::Node;
 use super::overview::is_wrapped;
-use super::state::JUST_BOOTED;
-use super::survey::{File, Survey};
 use crate::input::Kind;
+use crate::report::{Notice, NoticeKind};
 use crate::text::{counted, listed};
+use crate::vocabulary::Source;
 
 const MAX_OF_A_KIND: usize = 20;
 
 pub struct Notices {
     /// Those about something missing come first.
-    pub texts: Vec<String>,
-    pub gaps: usize,
-    pub credentials: usize,
+    pub all: Vec<Notice>,
     pub complete: bool,
     pub doubt: Option<&'static str>,
 }
 
-pub fn of(survey: &Survey, filter: &Filter) -> Notices {
-    let refusals = survey.files.iter().filter_map(|file| {
+pub fn of(dossier: &Dossier, filter: &Filter) -> Notices {
+    let refusals = dossier.files.iter().filter_map(|file| {
         let (line, reason) = file.scanned.refusal.as_ref()?;
         Some(format!("the document at {}:{line} {reason}, and was left out", file.entry.path))
     });
     let mut texts =
-        capped(survey.inputs.iter().flat_map(|input| input.reading.losses.iter().cloned()).chain(refusals), "loss");
+        capped(dossier.inputs.iter().flat_map(|input| input.reading.losses.iter().cloned()).chain(refusals), "loss");
     let complete = texts.is_empty();
-    let lacking = lacking_files(survey);
-    let captured = || survey.nodes.iter().filter(|node| node.is_captured);
+    let lacking = lacking_files(dossier);
+    let captured = || dossier.nodes.iter().filter(|node| node.is_captured);
     let doubt = match () {
         () if !complete => Some("part of the input is missing"),
         () if captured().next().is_none() => {
@@ -50,33 +51,33 @@ pub fn of(survey: &Survey, filter: &Filter) -> Notices {
     texts.extend(lacking);
     if captured().next().is_some()
         && complete
-        && !survey.files.iter().any(|file| file.entry.kind == Kind::Resource("nodes".into()))
+        && !dossier.files.iter().any(|file| file.entry.kind == Kind::Resource("nodes".into()))
     {
         texts.push("the bundle has no Kubernetes data, which usually means that the API server did not answer".into());
     }
-    let gaps = texts.len();
-    texts.extend(credentials(survey));
-    let credentials = texts.len() - gaps;
-    texts.extend(wrapped_logs(survey));
-    let cut = survey.files.iter().filter(|file| file.scanned.cut_lines > 0);
+    let mut all: Vec<Notice> = texts.drain(..).map(|text| NoticeKind::Gap.of(text)).collect();
+    all.extend(credentials(dossier).into_iter().map(|text| NoticeKind::Credential.of(text)));
+    texts.extend(wrapped_logs(dossier));
+    let cut = dossier.files.iter().filter(|file| file.scanned.cut_lines > 0);
     texts.extend(capped(
         cut.map(|file| {
             format!("{} of {} passed 1 MiB and got cut there", counted(file.scanned.cut_lines, "line"), file.entry.path)
         }),
         "long line",
     ));
-    texts.extend(capped(survey.inputs.iter().flat_map(|input| input.reading.notes.iter().cloned()), "unread file"));
-    if survey.files.iter().any(|file| file.scanned.has_zoneless_times) {
+    texts.extend(capped(dossier.inputs.iter().flat_map(|input| input.reading.notes.iter().cloned()), "unread file"));
+    if dossier.files.iter().any(|file| file.scanned.has_zoneless_times) {
         texts.push("Omni shows times in the browser's zone without naming it; they are read as UTC".into());
     }
-    if captured().any(|node| files_of(survey, node).filter(|file| file.source() == "summary").count() > 1) {
+    if captured().any(|node| files_of(dossier, node).filter(|file| file.is(&Source::Summary)).count() > 1) {
         texts
             .push("a node is in more than one bundle, and they are read as one; to compare two, use --baseline".into());
     }
     if filter.is_narrowing() || !filter.ignored.is_empty() {
         texts.push("this report is filtered by --node, --since, --until or --ignore".into());
     }
-    Notices { texts, gaps, credentials, complete, doubt }
+    all.extend(texts.into_iter().map(|text| NoticeKind::Remark.of(text)));
+    Notices { all, complete, doubt }
 }
 
 fn capped(notices: impl Iterator<Item = String>, noun: &str) -> Vec<String> {
@@ -89,20 +90,20 @@ fn capped(notices: impl Iterator<Item = String>, noun: &str) -> Vec<String> {
     notices
 }
 
-fn files_of<'a>(survey: &'a Survey, node: &'a Node) -> impl Iterator<Item = &'a File<'a>> {
-    node.files.iter().map(|&file| &survey.files[file])
+fn files_of<'a>(dossier: &'a Dossier, node: &'a Node) -> impl Iterator<Item = &'a File<'a>> {
+    node.files.iter().map(|&file| &dossier.files[file])
 }
 
-fn lacking_files(survey: &Survey) -> Vec<String> {
+fn lacking_files(dossier: &Dossier) -> Vec<String> {
     let mut nodes_by_lack: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-    for node in survey.nodes.iter().filter(|node| node.is_captured) {
+    for node in dossier.nodes.iter().filter(|node| node.is_captured) {
         let has =
-            |is_wanted: &dyn Fn(&File) -> bool| files_of(survey, node).any(|file| file.bytes > 0 && is_wanted(file));
+            |is_wanted: &dyn Fn(&File) -> bool| files_of(dossier, node).any(|file| file.bytes > 0 && is_wanted(file));
         let main_files = [
-            ("dmesg.log", has(&|file| file.source() == "dmesg")),
-            ("controller-runtime.log", has(&|file| file.source() == "controller-runtime")),
-            ("service logs", has(&|file| ["machined", "kubelet"].contains(&file.source()))),
-            ("service states", has(&|file| file.source() == "state")),
+            ("dmesg.log", has(&|file| file.is(&Source::Dmesg))),
+            ("controller-runtime.log", has(&|file| file.is(&Source::ControllerRuntime))),
+            ("service logs", has(&|file| file.is(&Source::Machined) || file.is(&Source::Kubelet))),
+            ("service states", has(&|file| file.is(&Source::ServiceEvents))),
             (
                 "resources",
                 has(
@@ -118,9 +119,9 @@ fn lacking_files(survey: &Survey) -> Vec<String> {
     nodes_by_lack.iter().map(|(lacks, nodes)| format!("the bundle lacks, for {}: {lacks}", listed(nodes, 3))).collect()
 }
 
-fn credentials(survey: &Survey) -> Vec<String> {
+fn credentials(dossier: &Dossier) -> Vec<String> {
     let mut places: BTreeMap<_, Vec<String>> = BTreeMap::new();
-    for file in &survey.files {
+    for file in &dossier.files {
         for (line, credential) in &file.scanned.credentials {
             places.entry((credential.what, credential.remedy)).or_default().push(format!("{}:{line}", file.entry.path));
         }
@@ -134,10 +135,10 @@ fn credentials(survey: &Survey) -> Vec<String> {
     places.into_iter().map(notice).collect()
 }
 
-fn wrapped_logs(survey: &Survey) -> Option<String> {
+fn wrapped_logs(dossier: &Dossier) -> Option<String> {
     let wrapped =
-        survey.logs.iter().map(|log| (&survey.files[log.file], log)).filter(|(file, log)| is_wrapped(file, log));
-    let sources: Vec<&str> = wrapped.map(|(file, _)| file.source()).collect::<BTreeSet<_>>().into_iter().collect();
+        dossier.logs.iter().map(|log| (&dossier.files[log.file], log)).filter(|(file, log)| is_wrapped(file, log));
+    let sources: Vec<&str> = wrapped.map(|(file, _)| file.label()).collect::<BTreeSet<_>>().into_iter().collect();
     (!sources.is_empty())
         .then(|| format!("wrapped logs, which say nothing about earlier times: {}", listed(&sources, 10)))
 }

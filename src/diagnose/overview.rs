@@ -1,24 +1,26 @@
 //! The parts of a report that describe the input: nodes, files, facts, what each log covers, and milestones.
 
 use super::clock::utc;
+use super::dossier::Dossier;
+use super::file::{File, Log, NodeId};
 use super::filter::Selection;
-use super::nodes::{Node, NodeId};
-use super::survey::{File, Log, Survey};
+use super::nodes::Node;
 use crate::input::Kind;
 use crate::report::{self, Axis, Coverage, Fact, Mark, MarkKind, Span};
 use crate::scan::EventKind;
 use crate::time::MINUTE;
+use crate::vocabulary::Source;
 
 /// Service logs are ring buffers of about 1 MiB.
 const WRAPPED_SERVICE_LOG: std::ops::RangeInclusive<u64> = 960 * 1024..=1100 * 1024;
 const FULL_KERNEL_BUFFER: u64 = 128 * 1024;
 const MAX_MARKS_OF_A_KIND: usize = 40;
 
-fn selected<'a>(survey: &'a Survey, selection: &'a Selection) -> impl Iterator<Item = (NodeId, &'a Node<'a>)> {
-    survey.nodes.iter().enumerate().filter(|(id, _)| selection.has_node(*id))
+fn selected<'a>(dossier: &'a Dossier, selection: &'a Selection) -> impl Iterator<Item = (NodeId, &'a Node<'a>)> {
+    dossier.nodes.iter().enumerate().filter(|(id, _)| selection.has_node(*id))
 }
 
-pub fn nodes(survey: &Survey, selection: &Selection) -> Vec<report::Node> {
+pub fn nodes(dossier: &Dossier, selection: &Selection) -> Vec<report::Node> {
     let row = |(_, node): (NodeId, &Node)| {
         let fact = |name: &str| node.fact(name).map(str::to_owned);
         Some(report::Node {
@@ -34,22 +36,22 @@ pub fn nodes(survey: &Survey, selection: &Selection) -> Vec<report::Node> {
             dmesg_offset: node.clock.dmesg_offset(),
         })
     };
-    selected(survey, selection).filter_map(row).collect()
+    selected(dossier, selection).filter_map(row).collect()
 }
 
-pub fn files(survey: &Survey) -> Vec<report::File> {
-    survey.files.iter().map(|file| report::File { path: file.entry.path.clone(), bytes: file.bytes }).collect()
+pub fn files(dossier: &Dossier) -> Vec<report::File> {
+    dossier.files.iter().map(|file| report::File { path: file.entry.path.clone(), bytes: file.bytes }).collect()
 }
 
-pub fn facts(survey: &Survey, selection: &Selection) -> Vec<Fact> {
-    let facts = selected(survey, selection)
+pub fn facts(dossier: &Dossier, selection: &Selection) -> Vec<Fact> {
+    let facts = selected(dossier, selection)
         .flat_map(|(_, node)| node.facts.values().map(move |(file, fact)| (node, *file, *fact)));
     facts
         .map(|(node, file, fact)| Fact {
             node: node.owned_name(),
             name: fact.name.clone(),
             value: fact.value.clone(),
-            path: survey.files[file].entry.path.clone(),
+            path: dossier.files[file].entry.path.clone(),
             line: fact.line,
         })
         .collect()
@@ -58,17 +60,17 @@ pub fn facts(survey: &Survey, selection: &Selection) -> Vec<Fact> {
 pub fn is_wrapped(file: &File, log: &Log) -> bool {
     match file.source() {
         _ if file.entry.kind != Kind::Log => false,
-        "dmesg" => {
+        Some(Source::Dmesg) => {
             file.bytes >= FULL_KERNEL_BUFFER && !log.track.events.iter().any(|event| event.kind == EventKind::Boot)
         }
-        source => !source.starts_with("pod/") && WRAPPED_SERVICE_LOG.contains(&file.bytes),
+        source => !source.is_some_and(Source::is_pod) && WRAPPED_SERVICE_LOG.contains(&file.bytes),
     }
 }
 
-pub fn coverage(survey: &Survey, selection: &Selection) -> Vec<Coverage> {
+pub fn coverage(dossier: &Dossier, selection: &Selection) -> Vec<Coverage> {
     let row = |log: &Log| {
-        let (file, node) = (&survey.files[log.file], &survey.nodes[log.node]);
-        let point = |at| survey.point(log.file, log.node, at);
+        let (file, node) = (&dossier.files[log.file], &dossier.nodes[log.node]);
+        let point = |at| dossier.point(log.file, log.node, at);
         let mut span = point(log.track.first_stamped.filter(|_| file.entry.kind != Kind::Table)?)
             .span_to(point(log.track.last_stamped?));
         // A running program's log is quiet up to the capture, not missing.
@@ -81,20 +83,20 @@ pub fn coverage(survey: &Survey, selection: &Selection) -> Vec<Coverage> {
         }
         Some(Coverage { node: node.owned_name(), path: file.entry.path.clone(), span, wrapped: is_wrapped(file, log) })
     };
-    survey.logs.iter().filter(|log| selection.has_node(log.node)).filter_map(row).collect()
+    dossier.logs.iter().filter(|log| selection.has_node(log.node)).filter_map(row).collect()
 }
 
-pub fn marks(survey: &Survey, selection: &Selection) -> Vec<Mark> {
+pub fn marks(dossier: &Dossier, selection: &Selection) -> Vec<Mark> {
     let mut marks = Vec::new();
-    for (_, node) in selected(survey, selection) {
+    for (_, node) in selected(dossier, selection) {
         let at = |time| Span { axis: Axis::Utc, start: time, end: time };
         let mut found: Vec<_> = [(MarkKind::Boot, node.clock.boot), (MarkKind::Capture, node.clock.capture)]
             .into_iter()
             .filter_map(|(kind, time)| Some((kind, at(time?))))
             .collect();
-        for (_, log) in survey.logs_of(node) {
+        for (_, log) in dossier.logs_of(node) {
             for event in &log.track.events {
-                let point = survey.point(log.file, log.node, event.at);
+                let point = dossier.point(log.file, log.node, event.at);
                 found.extend(mark_kind(event.kind).map(|kind| (kind, point.span_to(point))));
             }
         }

@@ -1,5 +1,7 @@
 //! What an entry's name says about it, in the layouts of every talosctl and of Omni. Names are labels, never paths.
 
+use crate::vocabulary::Source;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     /// One program's log, as the node wrote it.
@@ -21,8 +23,8 @@ pub struct Entry {
     pub path: String,
     pub kind: Kind,
     pub node: Option<String>,
-    /// The program or table, as a signature's `sources` names it.
-    pub source: Option<String>,
+
+    pub source: Option<Source>,
 }
 
 /// In the layout before 1.7 only its name tells a service log from a loose file.
@@ -58,7 +60,7 @@ impl Entry {
             path: parts[parts.len() - depth..].join("/"),
             kind,
             node: node.map(str::to_owned),
-            source: source.map(str::to_owned),
+            source: source.map(Source::named),
         };
         let pod = || format!("pod/{}", stem.trim_end_matches("-exited"));
         let kubernetes = || Kind::Resource(if stem == "nodes" { "nodes" } else { "pods" }.into());
@@ -107,7 +109,7 @@ mod tests {
             ("omni/machine-logs/4c4c.log", "4c4c", "dmesg"),
         ] {
             let entry = Entry::classify(name);
-            assert_eq!((entry.node.as_deref(), entry.source.as_deref()), (Some(node), Some(source)));
+            assert_eq!((entry.node.as_deref(), entry.source.as_ref().map(Source::name)), (Some(node), Some(source)));
             assert_eq!(entry.path, name.trim_start_matches("wrap/"));
         }
     }

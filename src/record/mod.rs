@@ -6,6 +6,7 @@ mod lines;
 mod paste;
 mod prefix;
 mod service_log;
+mod template;
 mod unwrap;
 
 use schemars::JsonSchema;
@@ -16,6 +17,7 @@ pub use lines::for_each_line;
 pub use paste::{Paste, Tool, starts_with_node};
 pub use prefix::rfc3339;
 pub use service_log::ServiceLog;
+pub use template::{template, variable_parts};
 
 use crate::time::Millis;
 
@@ -43,16 +45,18 @@ impl Stamp {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
     Debug,
     Info,
-    #[value(alias = "warn")]
+
     Warning,
     Error,
     Fatal,
 }
+
+crate::vocabulary::display_as_json!(Level);
 
 impl Level {
     fn named(name: &str) -> Option<Self> {

@@ -16,7 +16,8 @@ const INCOMPLETE: &str = "This is a copy of a bundle that was cut off or damaged
 const MAX_ENTRY_BYTES: u64 = 4 << 30;
 
 /// Reads the input twice, one entry at a time: first to learn its secrets, then to write it without them.
-/// Gives the number of entries.
+/// Gives the number of entries. Call it in a pool of one thread, which keeps the order of entries, and so the numbers
+/// of stand-ins, the same in every run.
 pub fn write_copy(
     input: &Input,
     access: &Access,
@@ -25,8 +26,7 @@ pub fn write_copy(
     output: &mut (dyn Write + Send),
 ) -> Result<usize> {
     let failed = |error: &dyn std::fmt::Display| Error::new(format!("the copy cannot be written: {error}"));
-    // One thread keeps the order of entries, and so the numbers of stand-ins, the same in every run.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(|error| failed(&error))?;
+
     // zip's own writer refuses a name that repeats.
     let state = Mutex::new((masker, ZipArchiveWriter::new(output)));
     let each_entry =
@@ -35,7 +35,7 @@ pub fn write_copy(
                 let (masker, archive) = &mut *state.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
                 visit(entry, text_of(entry, reader)?, masker, archive)
             };
-            let reading = pool.install(|| input::read(input, access, &visitor))?;
+            let reading = input::read(input, access, &visitor)?;
             reading
                 .entries
                 .into_iter()
@@ -54,7 +54,7 @@ pub fn write_copy(
             _ => text,
         };
         let mut looked_up = Found::new();
-        if entry.source.as_deref() == Some("dns-resolve-cache") {
+        if entry.source == Some(crate::vocabulary::Source::DnsCache) {
             names::find(&text, &mut looked_up);
         }
         add_entry(archive, &masker.mask(&entry.path, Found::new()), &masker.mask(&text, looked_up))

@@ -2,6 +2,7 @@
 
 mod addresses;
 mod bundle;
+mod finish;
 mod keyed;
 mod keys;
 mod names;
@@ -13,26 +14,12 @@ use std::ops::Range;
 
 use aho_corasick::{AhoCorasick, MatchKind};
 use rayon::prelude::*;
-use schemars::JsonSchema;
-use serde::Serialize;
 
+use crate::text::STAND_IN_PREFIX;
+use crate::vocabulary::Redact;
 pub use bundle::write_copy;
-pub use stand_ins::STAND_IN_PREFIX;
+pub use finish::Report;
 use stand_ins::StandIns;
-
-/// How much of the input is masked in the output.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, JsonSchema, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Redact {
-    /// Secrets, public addresses, MACs, serial numbers and e-mail addresses
-    #[default]
-    Standard,
-    /// Also private addresses, and host and cluster names
-    Strict,
-    /// Nothing
-    None,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Kind {

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 
 use super::Kind;
-
-pub const STAND_IN_PREFIX: &str = "masked-";
+use crate::text::STAND_IN_PREFIX;
 
 #[derive(Default)]
 pub struct StandIns {

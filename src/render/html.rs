@@ -8,7 +8,8 @@ use askama::Template;
 use super::assets::Assets;
 use super::timeline::{self, Chart};
 use super::words::{clock, extent, spans};
-use crate::report::{Evidence, Fact, Finding, MarkKind, Report, Shows, State, Status};
+use crate::redact::Report;
+use crate::report::{Evidence, Fact, Finding, MarkKind, NoticeKind, Shows, State, Status};
 use crate::text::counted;
 
 /// Past this, evidence comes without the lines around it, and past twice this only a finding's first line is shown.
@@ -73,6 +74,10 @@ impl<'a> Page<'a> {
 
     fn facts_by_node(&self) -> impl Iterator<Item = &'a [Fact]> {
         self.report.facts[..self.report.facts.len().min(MAX_FACTS)].chunk_by(|a, b| a.node == b.node)
+    }
+
+    fn notes(&self) -> Vec<&'a str> {
+        self.report.notices_of(NoticeKind::Credential).chain(self.report.notices_of(NoticeKind::Remark)).collect()
     }
 
     fn has_mark(&self, kind: MarkKind) -> bool {

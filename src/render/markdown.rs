@@ -4,8 +4,9 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use super::words::{clock, extent, spans};
-use crate::report::{Evidence, Finding, Node, Report, Shows, State, Status};
-use crate::scan::template;
+use crate::record::template;
+use crate::redact::Report;
+use crate::report::{Evidence, Finding, Node, Shows, State, Status};
 use crate::text::{counted, inert_line, shorten};
 
 /// GitHub refuses a longer comment.
@@ -111,7 +112,7 @@ fn within(report: &Report, budget: Budget) -> String {
     let mut page = format!("## talosdiag: {status}\n\n{}\n\n", advice(&shorten(&report.verdict.text, 0, 2000)));
     page += &node_table(&report.nodes, budget.rows);
     page += &list(
-        report.notices.iter().map(|notice| format!("**Note:** {}", plain(&shorten(notice, 0, 600)))),
+        report.notices.iter().map(|notice| format!("**Note:** {}", plain(&shorten(&notice.text, 0, 600)))),
         budget.rows,
     );
     if let Some(baseline) = &report.baseline {

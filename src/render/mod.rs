@@ -19,16 +19,15 @@ pub use terminal::{Terminal, summary, text};
 pub use triage::{Triage, TriageRow};
 pub use words::masked_counts;
 
-use crate::report::Report;
+use crate::redact::Report;
 
 /// The form of a report.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Format {
     /// One self-contained page, with a timeline
     Html,
     /// A comment for a GitHub issue
-    #[value(alias = "md")]
     Markdown,
     /// Everything, for programs
     Json,
@@ -40,7 +39,7 @@ pub fn write(report: &Report, format: Format, out: &mut dyn Write) -> io::Result
     match format {
         Format::Html => html::write(report, out),
         Format::Markdown => out.write_all(markdown::comment(report).as_bytes()),
-        Format::Json => json(report, out),
+        Format::Json => json(&**report, out),
         Format::Text => text(report, Terminal { width: 100, has_colour: false }, out),
     }
 }

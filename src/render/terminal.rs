@@ -6,8 +6,10 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 
 use super::words::extent;
-use crate::report::{Finding, Node, Report, Severity, State, Status};
+use crate::redact::Report;
+use crate::report::{Finding, Node, State, Status};
 use crate::text::{counted, inert_line, shorten};
+use crate::vocabulary::Severity;
 
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
@@ -177,7 +179,7 @@ pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Res
     const UNKNOWN_ROWS: usize = 10;
     let mut page = Page::new(terminal);
     page.head(report, usize::MAX);
-    report.notices.iter().for_each(|notice| page.paragraph("  Note: ", notice, PLAIN));
+    report.notices.iter().for_each(|notice| page.paragraph("  Note: ", &notice.text, PLAIN));
     for (index, cause) in report.causes().enumerate() {
         page.blank();
         page.title(&format!("{}. ", index + 1), cause);

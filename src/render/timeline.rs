@@ -6,7 +6,8 @@ use chrono::DateTime;
 use serde_json::{Value, json};
 
 use super::words::clock;
-use crate::report::{Axis, Finding, MarkKind, Report, Span, State};
+use crate::redact::Report;
+use crate::report::{Axis, Finding, MarkKind, Span, State};
 use crate::time::spoken;
 
 /// Past this many episodes in the report, those of a finding on one node are drawn as one.

@@ -10,8 +10,10 @@ use super::assets::Assets;
 use super::html::status_sign;
 use super::terminal::{PLAIN, Page, Terminal};
 use super::words::spans;
-use crate::report::{Report, Severity, State, Status};
+use crate::redact::Report;
+use crate::report::{State, Status};
 use crate::text::counted;
+use crate::vocabulary::Severity;
 
 const MAX_SHARED_ERRORS: usize = 30;
 

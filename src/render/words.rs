@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::Redact;
-use crate::report::{Change, Evidence, Finding, Node, Report, Shows, Time};
-use crate::signature::Role;
+use crate::redact::Report;
+use crate::report::{Change, Evidence, Finding, Node, Shows, Time};
 use crate::text::{counted, listed};
 use crate::time::spoken;
+use crate::vocabulary::Redact;
+use crate::vocabulary::Role;
 
 pub fn clock(time: &Time) -> String {
     time.naive_utc().to_string().chars().take(19).collect()

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::{Finding, Report, State};
-use crate::scan::template;
+use super::{Contents, Finding, State};
+use crate::record::template;
 
 /// These differ between any two captures.
 const VOLATILE_FACTS: [&str; 4] = ["usage of ", "statistics updated", "machined started", "pod "];
@@ -34,9 +34,9 @@ pub struct FactChange {
     pub after: Option<String>,
 }
 
-impl Report {
+impl Contents {
     /// Both reports must be unmasked, since stand-ins differ between reports.
-    pub fn compare_with(&mut self, earlier: Report) {
+    pub fn compare_with(&mut self, earlier: Contents) {
         let is_same = |a: &Finding, b: &Finding| a.id == b.id && a.subject == b.subject;
         for finding in &mut self.findings {
             let before = earlier.findings.iter().find(|before| is_same(before, finding));
@@ -61,8 +61,10 @@ impl Report {
                 Some(if known.contains(&template(&unknown.template)) { Change::Unchanged } else { Change::New });
         }
         if !earlier.complete {
-            self.notices
-                .push("the baseline is incomplete, so a finding may be new only because the baseline lacks it".into());
+            self.notices.push(
+                super::NoticeKind::Remark
+                    .of("the baseline is incomplete, so a finding may be new only because the baseline lacks it"),
+            );
         }
         self.baseline = Some(Baseline { facts: changed_facts(&earlier, self), input });
     }
@@ -83,16 +85,16 @@ fn gone(before: &Finding, input: &str) -> Finding {
     finding
 }
 
-fn changed_facts(earlier: &Report, now: &Report) -> Vec<FactChange> {
+fn changed_facts(earlier: &Contents, now: &Contents) -> Vec<FactChange> {
     type Facts<'a> = BTreeMap<(Option<&'a str>, &'a str), &'a str>;
-    fn stable(report: &Report) -> Facts<'_> {
+    fn stable(report: &Contents) -> Facts<'_> {
         let facts = report.facts.iter().filter(|fact| !VOLATILE_FACTS.iter().any(|start| fact.name.starts_with(start)));
         facts.map(|fact| ((fact.node.as_deref(), fact.name.as_str()), fact.value.as_str())).collect()
     }
     let (before, after) = (stable(earlier), stable(now));
     // Of a node that only one input has, its version says enough.
     let has_node =
-        |report: &Report, node: Option<&str>| report.nodes.iter().any(|known| Some(known.name.as_str()) == node);
+        |report: &Contents, node: Option<&str>| report.nodes.iter().any(|known| Some(known.name.as_str()) == node);
     let is_comparable =
         |&&(node, name): &&(Option<&str>, &str)| has_node(earlier, node) == has_node(now, node) || name == "talos";
     let keys: BTreeSet<_> = before.keys().chain(after.keys()).filter(is_comparable).collect();

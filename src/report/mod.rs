@@ -1,24 +1,27 @@
 //! The diagnosis as one value. Its JSON form is a contract: fields are added, never changed or removed.
 
 mod baseline;
-mod finish;
+mod draft;
 mod verdict;
 
 use chrono::{DateTime, Utc};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::collections::BTreeMap;
 
 pub use baseline::{Baseline, Change, FactChange};
+pub use draft::Draft;
 
-use crate::signature::{Captures, Role};
+use crate::signature::Captures;
 use crate::time::Millis;
+use crate::vocabulary::{Redact, Role, Severity, display_as_json};
 
 pub type Time = DateTime<Utc>;
 
 /// What talosdiag found. Anything that is not known is `null`.
 #[derive(Serialize, JsonSchema)]
-pub struct Report {
+#[schemars(rename = "Report")]
+pub struct Contents {
     /// The version of this format.
     pub schema: u32,
     /// The version of talosdiag.
@@ -32,7 +35,8 @@ pub struct Report {
     pub nodes: Vec<Node>,
     /// A row for every entry, repeated names included.
     pub files: Vec<File>,
-    pub notices: Vec<String>,
+    #[schemars(with = "Vec<String>")]
+    pub notices: Vec<Notice>,
     /// Most important first.
     pub findings: Vec<Finding>,
     /// Errors that no signature knows, most important first.
@@ -45,15 +49,33 @@ pub struct Report {
     pub marks: Vec<Mark>,
     pub redaction: Redaction,
     pub baseline: Option<Baseline>,
-    /// How many of the first notices say that something is missing from the input.
-    #[serde(skip)]
-    pub gaps: usize,
-    /// How many of the next ones say that it holds a credential.
-    #[serde(skip)]
-    pub credentials: usize,
+
     /// Why a bundle without problems still cannot be called healthy.
     #[serde(skip)]
     pub doubt: Option<&'static str>,
+}
+
+#[derive(Serialize)]
+#[serde(transparent)]
+pub struct Notice {
+    #[serde(skip)]
+    pub kind: NoticeKind,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum NoticeKind {
+    /// Something is missing from the input.
+    Gap,
+    /// The input holds a credential.
+    Credential,
+    Remark,
+}
+
+impl NoticeKind {
+    pub fn of(self, text: impl Into<String>) -> Notice {
+        Notice { kind: self, text: text.into() }
+    }
 }
 
 #[derive(Default, Serialize, JsonSchema)]
@@ -91,16 +113,6 @@ pub struct Node {
 pub struct File {
     pub path: String,
     pub bytes: u64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
-pub enum Severity {
-    #[value(skip)]
-    Info,
-    Warning,
-    Error,
-    Critical,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
@@ -266,7 +278,7 @@ pub enum MarkKind {
 
 #[derive(Default, Serialize, JsonSchema)]
 pub struct Redaction {
-    pub level: crate::Redact,
+    pub level: Redact,
     /// How many different values of each kind were masked. Masking is by pattern, and can miss.
     pub masked: BTreeMap<&'static str, usize>,
 }
@@ -283,10 +295,21 @@ impl Finding {
     }
 }
 
-impl Report {
+impl Evidence {
+    /// The text, cut around what matched.
+    pub fn glimpse(&self, bytes: usize) -> String {
+        crate::text::shorten(&self.text, self.text.find(&self.focus).unwrap_or(0), bytes)
+    }
+}
+
+impl Contents {
+    pub fn notices_of(&self, kind: NoticeKind) -> impl Iterator<Item = &str> {
+        self.notices.iter().filter(move |notice| notice.kind == kind).map(|notice| notice.text.as_str())
+    }
+
     /// The first few gaps, and each credential.
-    pub fn urgent_notices(&self) -> impl Iterator<Item = &String> {
-        self.notices.iter().take(self.gaps.min(3)).chain(self.notices.iter().skip(self.gaps).take(self.credentials))
+    pub fn urgent_notices(&self) -> impl Iterator<Item = &str> {
+        self.notices_of(NoticeKind::Gap).take(3).chain(self.notices_of(NoticeKind::Credential))
     }
 
     pub fn symptoms<'a>(&'a self, root: &'a Finding) -> impl Iterator<Item = &'a Finding> {
@@ -300,14 +323,4 @@ impl Report {
     }
 }
 
-/// Shows a plain enum as its JSON name.
-macro_rules! display_as_json {
-    ($($name:ty),*) => {$(
-        impl std::fmt::Display for $name {
-            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                self.serialize(formatter)
-            }
-        }
-    )*};
-}
-display_as_json!(Status, Severity, State, Role, Change, Axis, MarkKind, crate::Redact, crate::record::Level);
+display_as_json!(Status, State, Change, Axis, MarkKind);

@@ -1,38 +1,40 @@
 //! The one sentence at the top.
 
-use super::{Finding, Report, State, Status, Verdict};
+use super::{Contents, Finding, State, Status, Verdict};
 use crate::text::counted;
 
-pub fn of(report: &Report) -> Verdict {
-    let ongoing = match report.unknown.iter().filter(|unknown| unknown.ongoing).count() {
-        0 => None,
-        count => Some(format!(
-            "{} {} still going on",
-            counted(count, "unrecognised error"),
-            if count == 1 { "is" } else { "are" }
-        )),
-    };
-    let mut causes = report.causes();
-    let (status, mut clauses) = match (causes.next(), report.doubt) {
-        (Some(root), _) => {
-            let others = causes.count();
-            let more = (others > 0).then(|| {
-                format!("{} {} open", counted(others, "other problem"), if others == 1 { "is" } else { "are" })
-            });
-            (Status::Problems, [Some(root_clause(root)), more].into_iter().flatten().collect())
-        }
-        (None, Some(doubt)) => (Status::Inconclusive, vec![format!("No known failure is open, but {doubt}")]),
-        (None, None) => {
-            let nodes = if report.nodes.len() == 1 {
-                "The node looks".into()
-            } else {
-                format!("All {} nodes look", report.nodes.len())
-            };
-            (Status::Healthy, vec![format!("{nodes} healthy: no known failure is open")])
-        }
-    };
-    clauses.extend(ongoing);
-    Verdict { status, text: format!("{}.", clauses.join("; ")) }
+impl Verdict {
+    pub fn of(report: &Contents) -> Self {
+        let ongoing = match report.unknown.iter().filter(|unknown| unknown.ongoing).count() {
+            0 => None,
+            count => Some(format!(
+                "{} {} still going on",
+                counted(count, "unrecognised error"),
+                if count == 1 { "is" } else { "are" }
+            )),
+        };
+        let mut causes = report.causes();
+        let (status, mut clauses) = match (causes.next(), report.doubt) {
+            (Some(root), _) => {
+                let others = causes.count();
+                let more = (others > 0).then(|| {
+                    format!("{} {} open", counted(others, "other problem"), if others == 1 { "is" } else { "are" })
+                });
+                (Status::Problems, [Some(root_clause(root)), more].into_iter().flatten().collect())
+            }
+            (None, Some(doubt)) => (Status::Inconclusive, vec![format!("No known failure is open, but {doubt}")]),
+            (None, None) => {
+                let nodes = if report.nodes.len() == 1 {
+                    "The node looks".into()
+                } else {
+                    format!("All {} nodes look", report.nodes.len())
+                };
+                (Status::Healthy, vec![format!("{nodes} healthy: no known failure is open")])
+            }
+        };
+        clauses.extend(ongoing);
+        Verdict { status, text: format!("{}.", clauses.join("; ")) }
+    }
 }
 
 fn root_clause(root: &Finding) -> String {

@@ -9,13 +9,12 @@ use super::matcher::Claim;
 use super::series::Hit;
 use super::track::Unknown;
 use super::window::{AFTER, Slot, Window};
-use super::{
-    At, Event, EventKind, KeptRecord, Key, Matcher, Owner, Sample, Scanned, Track, lifecycle, program, template,
-};
+use super::{At, Event, EventKind, KeptRecord, Key, Matcher, Owner, Sample, Scanned, Track, lifecycle};
 use crate::input::{Entry, Kind};
-use crate::record::{Line, Record, Stamp};
+use crate::record::{Line, Record, Stamp, template};
 use crate::signature::{Captures, Condition, List, Signature};
 use crate::snapshot::Credential;
+use crate::vocabulary::Source;
 
 const MAX_TRACKS: usize = 1024;
 const MAX_FACTS: usize = 64;
@@ -24,7 +23,7 @@ const OPENING_LINES: u64 = 50;
 
 pub struct LineScanner<'a> {
     matcher: &'a Matcher<'a>,
-    source: Option<&'a str>,
+    source: Option<&'a Source>,
     is_paste: bool,
     window: Window,
     track_of_node: FxHashMap<String, usize>,
@@ -38,7 +37,7 @@ impl<'a> LineScanner<'a> {
     pub fn new(matcher: &'a Matcher, entry: &'a Entry) -> Self {
         Self {
             matcher,
-            source: entry.source.as_deref(),
+            source: entry.source.as_ref(),
             is_paste: entry.kind == Kind::Loose,
             window: Window::default(),
             track_of_node: FxHashMap::default(),
@@ -128,7 +127,7 @@ impl<'a> LineScanner<'a> {
         if let Some(credential) = Credential::in_log(&record.message) {
             self.found.note_credential(at.line, credential);
         }
-        if self.source.is_some_and(|source| source.starts_with("pod/") || source.starts_with("ext-")) {
+        if self.source.is_some_and(Source::is_workload) {
             return;
         }
         let track = &mut self.found.tracks[track];
@@ -180,7 +179,7 @@ impl<'a> LineScanner<'a> {
             let signature = matcher.signature(owner.signature);
             let is_failure = owner.list == List::Match;
             let is_fallback = is_failure && signature.general;
-            let is_crash = is_fallback && signature.subject.as_deref() == Some("source");
+            let is_crash = is_fallback && signature.is_crash();
             let earlier_errors =
                 track.last_errors.iter().filter(|_| is_crash).map(|(_, error)| error.clone()).collect();
             let yields_to = if is_fallback { specific.clone() } else { Vec::new() };
@@ -221,7 +220,7 @@ impl<'a> LineScanner<'a> {
                 .max_by_key(|(_, unknown)| unknown.series.last.at.order)
                 .map(|(template, _)| template.clone());
             if let Some(unknown) = template.and_then(|template| track.unknown.remove(&template)) {
-                let subject = signature.subject.as_ref().and(self.source).map(|source| program(source).to_owned());
+                let subject = signature.subject.as_ref().and(self.source).map(|source| source.program().to_owned());
                 let key =
                     Key { owner: Owner { signature: id, list: List::Match }, subject, yields_to: unknown.yields_to };
                 track.series.entry(key).or_insert(unknown.series.into());

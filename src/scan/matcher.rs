@@ -8,8 +8,9 @@ use super::Owner;
 use super::lifecycle;
 use super::prefilter::Prefilter;
 use crate::record;
-use crate::signature::{Condition, Database, LineMatch, List, Signature, SignatureId, anchor};
+use crate::signature::{Condition, Database, LineMatch, List, Signature, SignatureId, Subject, anchor};
 use crate::snapshot::{self, Credential};
+use crate::vocabulary::Source;
 
 /// One `contains` text of one condition.
 struct Literal<'a> {
@@ -106,7 +107,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// Fills `anchors` with those that make a raw line worth decoding, and tells whether it may be an error.
-    pub(super) fn pick(&self, line: &[u8], source: Option<&str>, anchors: &mut Vec<usize>) -> bool {
+    pub(super) fn pick(&self, line: &[u8], source: Option<&Source>, anchors: &mut Vec<usize>) -> bool {
         let may_be_error = self.prefilter.search(line, anchors) || record::has_silent_error_level(line);
         // An anchor can be a word that most lines have, such as `endpoint`.
         let may_match = |&index: &usize| {
@@ -124,7 +125,7 @@ impl<'a> Matcher<'a> {
 
     /// Each list of each signature claims a line once at most. General signatures are not even tried on a line
     /// that a specific one is sure to keep.
-    pub(super) fn claims(&self, anchors: &[usize], message: &str, source: Option<&str>) -> Vec<Claim> {
+    pub(super) fn claims(&self, anchors: &[usize], message: &str, source: Option<&Source>) -> Vec<Claim> {
         let mut candidates: Vec<usize> =
             anchors.iter().flat_map(|&anchor| &self.uses[anchor].literals).copied().collect();
         let is_fallback = |owner: Owner| owner.list == List::Match && self.signature(owner.signature).general;
@@ -140,12 +141,12 @@ impl<'a> Matcher<'a> {
                 continue;
             }
             let signature = self.signature(owner.signature);
-            if let Some(found) = condition.test_line(signature, text, message) {
-                let subject = match signature.subject.as_deref() {
-                    Some("source") if !found.captures.contains_key("source") => {
-                        source.map(|source| program(source).to_owned())
+            if let Some(found) = condition.test_line(&signature.capture, text, message) {
+                let subject = match &signature.subject {
+                    Some(Subject::Writer) if !found.captures.contains_key("source") => {
+                        source.map(|source| source.program().to_owned())
                     }
-                    name => name.and_then(|name| found.captures.get(name).cloned()),
+                    subject => subject.as_ref().and_then(|subject| found.captures.get(subject.capture()).cloned()),
                 };
                 claims.push(Claim { owner, wording, subject, found });
             }
@@ -156,9 +157,4 @@ impl<'a> Matcher<'a> {
     pub(super) fn is_specific(&self, claim: &Claim) -> bool {
         claim.owner.list == List::Match && !self.signature(claim.owner.signature).general
     }
-}
-
-/// The program's name in a source.
-pub fn program(source: &str) -> &str {
-    source.trim_start_matches("pod/")
 }

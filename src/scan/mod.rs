@@ -6,7 +6,7 @@ mod matcher;
 mod prefilter;
 mod series;
 mod state;
-mod template;
+
 mod track;
 mod window;
 
@@ -14,10 +14,10 @@ use std::collections::BTreeSet;
 use std::io::Read;
 
 pub use lifecycle::{Event, EventKind, is_logged_once};
-pub use matcher::{Matcher, program};
+pub use matcher::Matcher;
 pub use series::{At, BURST_GAP, Run, Sample, Series};
 pub use state::{Observation, Owner};
-pub use template::{template, variable_parts};
+
 pub use track::{Key, OTHERS, Track, Unknown};
 
 use crate::input::{Entry, Kind};

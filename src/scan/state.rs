@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 use super::window::Excerpt;
 use super::{At, Matcher, OTHERS, Sample, Scanned};
 use crate::record::{self, Record, Stamp};
-use crate::signature::{Captures, Condition, List, SignatureId, text_of};
-use crate::snapshot::{self, Document, Source};
+use crate::signature::{Captures, Condition, List, SignatureId};
+use crate::snapshot::{self, Document, Source, text_of};
 use crate::time;
 
 const MAX_FAILURES: usize = 256;
@@ -130,8 +130,8 @@ impl<'a> StateScanner<'a> {
             }
         }
         let subject = self.matcher.signature(owner.signature).subject.as_ref();
-        let subject =
-            subject.and_then(|name| if is_overflow { Some(OTHERS.into()) } else { captures.get(name).cloned() });
+        let subject = subject
+            .and_then(|name| if is_overflow { Some(OTHERS.into()) } else { captures.get(name.capture()).cloned() });
         let stamp = since(condition, value);
         let quotes = quoted
             .iter()

@@ -7,9 +7,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::Signature;
 use super::values::{Amount, Duration, Filter, Lazy, OneOrMany, Path, Pattern};
 use crate::record::Level;
+use crate::snapshot::text_of;
+use crate::vocabulary::Source;
 
 pub type Captures = BTreeMap<String, String>;
 
@@ -66,15 +67,16 @@ pub struct LineMatch {
 }
 
 impl Condition {
-    pub fn looks_in(&self, source: Option<&str>) -> bool {
+    pub fn looks_in(&self, source: Option<&Source>) -> bool {
         let Some(source) = source else { return true };
-        let fits = |pattern: &str| fits_source(pattern, source);
+        let fits = |pattern: &str| fits_source(pattern, source.name());
         let mut wanted = self.sources.iter().filter(|pattern| !pattern.starts_with('!')).peekable();
         (wanted.peek().is_none() || wanted.any(|pattern| fits(pattern)))
             && !self.sources.iter().filter_map(|pattern| pattern.strip_prefix('!')).any(fits)
     }
 
-    pub fn test_line(&self, signature: &Signature, literal: &str, message: &str) -> Option<LineMatch> {
+    /// `shared` are the signature's patterns that only fill captures.
+    pub fn test_line(&self, shared: &[Pattern], literal: &str, message: &str) -> Option<LineMatch> {
         let position = memchr::memmem::find(message.as_bytes(), literal.as_bytes())?;
         if self.excepts(message) {
             return None;
@@ -83,7 +85,7 @@ impl Condition {
         for pattern in self.regex.iter() {
             capture(pattern.compiled().ok()?, message, &mut captures)?;
         }
-        for regex in signature.capture.iter().filter_map(|pattern| pattern.compiled().ok()) {
+        for regex in shared.iter().filter_map(|pattern| pattern.compiled().ok()) {
             capture(regex, message, &mut captures);
         }
         let mut magnitude = None;
@@ -130,17 +132,6 @@ fn capture(regex: &Regex, message: &str, captures: &mut Captures) -> Option<()> 
         }
     }
     Some(())
-}
-
-/// A scalar, or a list of them, as text. Nothing for an empty one.
-pub fn text_of(value: &Value) -> Option<String> {
-    let text = match value {
-        Value::String(text) => text.trim().replace(['\n', '\t'], " "),
-        Value::Array(items) => items.iter().filter_map(text_of).collect::<Vec<_>>().join(", "),
-        Value::Null | Value::Object(_) => return None,
-        scalar => scalar.to_string(),
-    };
-    (!text.is_empty()).then_some(text)
 }
 
 /// The longest part of a literal that reads the same in a raw line as in its decoded message.

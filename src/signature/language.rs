@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
+use super::Condition;
 use super::values::{Duration, OneOrMany, Pattern, Versions};
-use super::{Condition, List};
 use crate::record::Tool;
-use crate::report::Severity;
 use crate::time::{MINUTE, Millis};
+use crate::vocabulary::{Role, Severity};
 
 pub const FORMAT: u32 = 1;
 
@@ -38,7 +38,8 @@ pub struct Signature {
     #[serde(default)]
     pub scope: Scope,
     /// The capture that tells instances apart, or `source` for the log's program.
-    pub subject: Option<String>,
+    #[schemars(with = "Option<String>")]
+    pub subject: Option<Subject>,
     /// Regexes that only fill captures.
     #[serde(default)]
     pub capture: OneOrMany<Pattern>,
@@ -95,11 +96,44 @@ pub enum Scope {
     Cluster,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Role {
-    Controlplane,
-    Worker,
+/// The list of a signature that a condition belongs to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum List {
+    Match,
+    Clears,
+    With(usize),
+    Unless(usize),
+}
+
+/// What tells the instances of a failure apart. A program's own log can say why it failed.
+#[derive(Clone, PartialEq, Deserialize)]
+#[serde(from = "String")]
+pub enum Subject {
+    Service,
+    Pod,
+    /// The program that wrote the line.
+    Writer,
+    Other(String),
+}
+
+impl From<String> for Subject {
+    fn from(name: String) -> Self {
+        [Self::Service, Self::Pod, Self::Writer]
+            .into_iter()
+            .find(|known| known.capture() == name)
+            .unwrap_or(Self::Other(name))
+    }
+}
+
+impl Subject {
+    pub fn capture(&self) -> &str {
+        match self {
+            Self::Service => "service",
+            Self::Pod => "pod",
+            Self::Writer => "source",
+            Self::Other(name) => name,
+        }
+    }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -159,6 +193,16 @@ impl Signature {
     /// Whether something outside a matching line decides if it counts.
     pub fn is_conditional(&self) -> bool {
         !(self.with.is_empty() && self.unless.is_empty() && self.roles.is_empty() && self.versions.is_none())
+    }
+
+    /// It says only that a service or pod is down, and leaves the reason to that program's log.
+    pub fn names_failed_program(&self) -> bool {
+        self.general && matches!(self.subject, Some(Subject::Service | Subject::Pod))
+    }
+
+    /// It matches a program's own dying words, such as a panic, whatever they are.
+    pub fn is_crash(&self) -> bool {
+        self.general && self.subject == Some(Subject::Writer)
     }
 
     pub fn explains(&self, symptom: &str) -> bool {

@@ -12,24 +12,15 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 pub use advice::fill;
-pub use condition::{Captures, Condition, LineMatch, anchor, fits_source, text_of};
-pub use language::{Expectation, Role, Scope, Signature, Test};
+pub use condition::{Captures, Condition, LineMatch, anchor, fits_source};
+pub use language::{Expectation, List, Scope, Signature, Subject, Test};
 pub use load::{BUILTIN_SOURCES, SignatureFile, parse, read_folder};
-pub use values::{Duration, parse_version};
+pub use values::Duration;
 
 use crate::error::{Error, Result};
 
 /// A signature's index in the [`Database`].
 pub type SignatureId = usize;
-
-/// The list of a signature that a condition belongs to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum List {
-    Match,
-    Clears,
-    With(usize),
-    Unless(usize),
-}
 
 pub struct Database {
     pub signatures: Vec<Signature>,

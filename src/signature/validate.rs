@@ -6,8 +6,8 @@ use super::advice::placeholders;
 use super::language::FORMAT;
 use super::values::{Compile, Lazy, Pattern};
 use super::{Condition, Signature, anchor};
-use crate::report::Severity;
 use crate::text;
+use crate::vocabulary::Severity;
 
 pub const NEWER_FORMAT: &str = "this file is written for a newer talosdiag; upgrade talosdiag";
 const SHORTEST_ANCHOR: usize = 4;
@@ -169,7 +169,7 @@ fn check_condition(faults: &mut Faults, shared: &Names, condition: &Condition, l
 fn check_texts(faults: &mut Faults, signature: &Signature, mut known: Names) {
     known.insert("source".into());
     if let Some(subject) = &signature.subject {
-        faults.require_capture("subject", subject, &known);
+        faults.require_capture("subject", subject.capture(), &known);
     }
     known.insert("node".into());
     let mut texts = vec![

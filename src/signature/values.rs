@@ -183,11 +183,6 @@ impl Versions {
     }
 }
 
-/// A pre-release counts as the release that it leads to.
-pub fn parse_version(tag: &str) -> Option<Version> {
-    Version::parse(tag.trim_start_matches('v').split(['-', '+']).next()?).ok()
-}
-
 impl std::fmt::Display for Versions {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.0.fmt(formatter)

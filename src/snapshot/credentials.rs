@@ -82,5 +82,5 @@ fn is_real(value: &str) -> bool {
     let value = value.trim_matches([' ', '"', '\'']);
     value.len() >= 6
         && !value.starts_with(['<', '*', '$', '{', '/'])
-        && !value.starts_with(crate::redact::STAND_IN_PREFIX)
+        && !value.starts_with(crate::text::STAND_IN_PREFIX)
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::Document;
-use crate::signature::text_of;
+use super::text_of;
 
 pub struct FoundFact {
     pub name: String,

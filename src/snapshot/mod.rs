@@ -33,6 +33,17 @@ pub struct Document {
     pub source: Source,
 }
 
+/// A scalar, or a list of them, as text. Nothing for an empty one.
+pub fn text_of(value: &Value) -> Option<String> {
+    let text = match value {
+        Value::String(text) => text.trim().replace(['\n', '\t'], " "),
+        Value::Array(items) => items.iter().filter_map(text_of).collect::<Vec<_>>().join(", "),
+        Value::Null | Value::Object(_) => return None,
+        scalar => scalar.to_string(),
+    };
+    (!text.is_empty()).then_some(text)
+}
+
 /// A document's text, for quoting.
 pub struct Source {
     first_line: u64,

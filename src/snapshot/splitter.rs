@@ -3,8 +3,8 @@
 
 use serde_json::Value;
 
+use super::text_of;
 use super::{Document, Sink, Source, yaml};
-use crate::signature::text_of;
 
 const MAX_DOCUMENT_BYTES: usize = 8 << 20;
 

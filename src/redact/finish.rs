@@ -1,15 +1,33 @@
 //! The last steps before a report is shown. Masking comes first, since it must see whole lines.
 
-use super::{Baseline, Evidence, Fact, Finding, Node, Report, Unknown, verdict};
-use crate::redact::{Masker, Redact};
-use crate::scan::template;
+use super::Masker;
+use crate::record::template;
+use crate::report::{Baseline, Contents, Draft, Evidence, Fact, Finding, Node, Unknown, Verdict};
 use crate::signature::fill;
-use crate::text::{inert, inert_line, shorten};
+use crate::text::{inert, inert_line};
+use crate::vocabulary::Redact;
 
 const EVIDENCE_BYTES: usize = 1200;
 
+/// A diagnosis that is masked as the user asked. Only this file can make one.
+pub struct Report(Contents);
+
 impl Report {
-    pub fn finish(&mut self, level: Redact) {
+    pub fn of(mut draft: Draft, level: Redact) -> Self {
+        draft.contents.finish(level);
+        Self(draft.contents)
+    }
+}
+
+impl std::ops::Deref for Report {
+    type Target = Contents;
+    fn deref(&self) -> &Contents {
+        &self.0
+    }
+}
+
+impl Contents {
+    fn finish(&mut self, level: Redact) {
         let mut masker = Masker::for_report(level);
         self.teach_names(&mut masker);
         let mut texts = Vec::new();
@@ -30,12 +48,16 @@ impl Report {
             unknown.template = template(&unknown.template);
             unknown.evidence.iter_mut().for_each(Evidence::shorten);
         }
-        for label in
-            self.notices.iter_mut().chain(&mut self.inputs).chain(self.nodes.iter_mut().map(|node| &mut node.name))
+        for label in self
+            .notices
+            .iter_mut()
+            .map(|notice| &mut notice.text)
+            .chain(&mut self.inputs)
+            .chain(self.nodes.iter_mut().map(|node| &mut node.name))
         {
             *label = inert_line(label);
         }
-        self.verdict = verdict::of(self);
+        self.verdict = Verdict::of(self);
     }
 
     /// Names that no pattern would know.
@@ -63,7 +85,7 @@ impl Report {
 
     /// The patterns name every field, so that a new one cannot be forgotten here.
     fn for_each_input_text(&mut self, visit: &mut dyn FnMut(&mut String)) {
-        let Report {
+        let Contents {
             inputs,
             nodes,
             files,
@@ -81,8 +103,7 @@ impl Report {
             captured: _,
             unknown_omitted: _,
             redaction: _,
-            gaps: _,
-            credentials: _,
+
             doubt: _,
         } = self;
         for Node {
@@ -152,7 +173,7 @@ impl Report {
             .filter_map(|mark| mark.node.as_mut())
             .chain(paths)
             .chain(inputs)
-            .chain(notices)
+            .chain(notices.iter_mut().map(|notice| &mut notice.text))
             .for_each(visit);
     }
 }
@@ -171,10 +192,5 @@ impl Evidence {
     fn shorten(&mut self) {
         self.text = self.glimpse(EVIDENCE_BYTES);
         self.path = inert_line(&self.path);
-    }
-
-    /// The text, cut around what matched.
-    pub fn glimpse(&self, bytes: usize) -> String {
-        shorten(&self.text, self.text.find(&self.focus).unwrap_or(0), bytes)
     }
 }

@@ -1,9 +1,11 @@
 //! Everything that was scanned, sorted by node and put on one clock.
 
-use super::clock::{self, Point};
-use super::nodes::{self, NAMELESS, Node, NodeId};
-use crate::input::{Entry, Kind, Reading};
-use crate::scan::{At, EventKind, Scanned, Series, Track};
+use super::calibrate;
+use super::clock::Point;
+use super::file::{File, Log, NAMELESS, NodeId};
+use super::nodes::{self, Node};
+use crate::input::Reading;
+use crate::scan::{At, EventKind, Scanned, Series};
 use crate::time::Millis;
 
 /// One scanned input.
@@ -12,50 +14,21 @@ pub struct Analysed {
     pub reading: Reading<Scanned>,
 }
 
-pub struct File<'a> {
-    pub input: &'a str,
-    pub entry: &'a Entry,
-    pub bytes: u64,
-    pub scanned: &'a Scanned,
-}
-
-impl<'a> File<'a> {
-    pub fn is_paste(&self) -> bool {
-        self.entry.kind == Kind::Loose
-    }
-
-    /// A paste has no source, so it goes by its name.
-    pub fn label(&self) -> &'a str {
-        self.entry.source.as_deref().unwrap_or(&self.entry.path)
-    }
-
-    pub fn source(&self) -> &str {
-        self.entry.source.as_deref().unwrap_or_default()
-    }
-}
-
-/// What one file says about one node.
-pub struct Log<'a> {
-    pub file: usize,
-    pub node: NodeId,
-    pub track: &'a Track,
-}
-
 /// What is judged together: all of a node's files in a bundle, or its lines in one paste.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Scene {
+pub struct NodeInput {
     pub node: NodeId,
     pub paste: Option<usize>,
 }
 
-impl Scene {
+impl NodeInput {
     /// A line in a paste that names no node may be about any.
-    pub fn overlaps(self, other: Scene) -> bool {
+    pub fn overlaps(self, other: NodeInput) -> bool {
         self.node == other.node || self.node == NAMELESS || other.node == NAMELESS
     }
 }
 
-pub struct Survey<'a> {
+pub struct Dossier<'a> {
     pub inputs: &'a [Analysed],
     pub files: Vec<File<'a>>,
     pub logs: Vec<Log<'a>>,
@@ -64,7 +37,7 @@ pub struct Survey<'a> {
     logs_of_file: Vec<std::ops::Range<usize>>,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Dossier<'a> {
     pub fn new(inputs: &'a [Analysed]) -> Self {
         let files_of = |input: &'a Analysed| {
             input.reading.entries.iter().map(|visited| File {
@@ -86,15 +59,16 @@ impl<'a> Survey<'a> {
             }
             logs_of_file.push(start..logs.len());
         }
-        let mut survey = Self { inputs, files, logs, nodes, logs_of_file };
-        for node in 0..survey.nodes.len() {
-            survey.nodes[node].clock = clock::work_out(&survey, &survey.nodes[node]);
+        let mut dossier = Self { inputs, files, logs, nodes, logs_of_file };
+        for node in 0..dossier.nodes.len() {
+            let logs: Vec<_> = dossier.logs_of(&dossier.nodes[node]).collect();
+            dossier.nodes[node].clock = calibrate::clock_of(&dossier.nodes[node], &logs);
         }
-        survey
+        dossier
     }
 
-    pub fn scene(&self, file: usize, node: NodeId) -> Scene {
-        Scene { node, paste: self.files[file].is_paste().then_some(file) }
+    pub fn origin(&self, file: usize, node: NodeId) -> NodeInput {
+        NodeInput { node, paste: self.files[file].is_paste().then_some(file) }
     }
 
     pub fn point(&self, file: usize, node: NodeId, at: At) -> Point {
@@ -106,20 +80,22 @@ impl<'a> Survey<'a> {
         node.logs.iter().map(|&index| (&self.files[self.logs[index].file], &self.logs[index]))
     }
 
-    pub fn logs_in(&self, scene: Scene) -> Vec<&Log<'a>> {
-        match scene.paste {
+    pub fn logs_in(&self, origin: NodeInput) -> Vec<&Log<'a>> {
+        match origin.paste {
             Some(file) => self.logs[self.logs_of_file[file].clone()]
                 .iter()
-                .filter(|log| scene.overlaps(self.scene(file, log.node)))
+                .filter(|log| origin.overlaps(self.origin(file, log.node)))
                 .collect(),
-            None => {
-                self.logs_of(&self.nodes[scene.node]).filter(|(file, _)| !file.is_paste()).map(|(_, log)| log).collect()
-            }
+            None => self
+                .logs_of(&self.nodes[origin.node])
+                .filter(|(file, _)| !file.is_paste())
+                .map(|(_, log)| log)
+                .collect(),
         }
     }
 
-    pub fn events_in(&self, scene: Scene) -> Vec<(EventKind, Point)> {
-        let logs = self.logs_in(scene).into_iter();
+    pub fn events_in(&self, origin: NodeInput) -> Vec<(EventKind, Point)> {
+        let logs = self.logs_in(origin).into_iter();
         logs.flat_map(|log| log.track.events.iter().map(|event| (event.kind, self.point(log.file, log.node, event.at))))
             .collect()
     }
@@ -136,9 +112,9 @@ impl<'a> Survey<'a> {
     }
 
     /// How long the input goes on after the point: to the capture in a bundle, to the last line in a paste.
-    pub fn time_after(&self, scene: Scene, point: Point) -> Option<Millis> {
+    pub fn time_after(&self, origin: NodeInput, point: Point) -> Option<Millis> {
         let time = point.time?;
-        if let Some(quiet) = self.nodes[scene.node].clock.until_capture(time).filter(|_| scene.paste.is_none()) {
+        if let Some(quiet) = self.nodes[origin.node].clock.until_capture(time).filter(|_| origin.paste.is_none()) {
             return Some(quiet.max(0));
         }
         let logs = self.logs[self.logs_of_file[point.file].clone()].iter();

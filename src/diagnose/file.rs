@@ -1,0 +1,46 @@
+//! One scanned entry, and what it says about one node.
+
+use crate::input::{Entry, Kind};
+use crate::scan::{Scanned, Track};
+use crate::vocabulary::Source;
+
+pub type NodeId = usize;
+/// Stands for the lines and facts that name no node.
+pub const NAMELESS: NodeId = 0;
+
+pub struct File<'a> {
+    pub input: &'a str,
+    pub entry: &'a Entry,
+    pub bytes: u64,
+    pub scanned: &'a Scanned,
+}
+
+impl<'a> File<'a> {
+    pub fn is_paste(&self) -> bool {
+        self.entry.kind == Kind::Loose
+    }
+
+    /// A paste has no source, so it goes by its name.
+    pub fn label(&self) -> &'a str {
+        self.source().map_or(&self.entry.path, Source::name)
+    }
+
+    pub fn source(&self) -> Option<&'a Source> {
+        self.entry.source.as_ref()
+    }
+
+    pub fn is(&self, source: &Source) -> bool {
+        self.source() == Some(source)
+    }
+
+    pub fn is_log_of(&self, subject: &str) -> bool {
+        self.source().is_some_and(|source| source.is_log_of(subject))
+    }
+}
+
+/// What one file says about one node.
+pub struct Log<'a> {
+    pub file: usize,
+    pub node: NodeId,
+    pub track: &'a Track,
+}
