@@ -67,6 +67,15 @@ pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// A size in binary units: `512 B`, `1.50 KiB`.
+pub fn bytes(count: u64) -> String {
+    const UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
+    match count.checked_ilog(1024).unwrap_or(0) {
+        0 => format!("{count} B"),
+        power => format!("{:.2} {}", count as f64 / 1024_u64.pow(power) as f64, UNITS[power as usize]),
+    }
+}
+
 /// The first few names, and how many more there are.
 pub fn listed(names: &[impl AsRef<str>], limit: usize) -> String {
     let shown: Vec<&str> = names.iter().take(limit).map(AsRef::as_ref).collect();
@@ -98,6 +107,14 @@ mod tests {
         let short = shorten(&text, 1000, 90);
         assert!(short.starts_with('…') && short.contains("needle") && short.ends_with('…'));
         assert_eq!(shorten("short", 3, 90), "short");
+    }
+
+    #[test]
+    fn sizes_take_the_largest_unit_that_fits() {
+        assert_eq!(
+            [0, 1023, 1536, 1 << 30, u64::MAX].map(bytes),
+            ["0 B", "1023 B", "1.50 KiB", "1.00 GiB", "16.00 EiB"]
+        );
     }
 
     #[test]

@@ -11,12 +11,13 @@ use zip::unstable::read::ZipIterable;
 use zip::{CompressionMethod, ZipReadOptions};
 
 use super::blob::{Blob, Cursor};
+use super::container::{Place, Unpack};
 use super::guard::{Guard, Stop};
-use super::unpack::{Place, Unpacker};
-use super::{Reading, salvage};
+use super::reading::Reading;
+use super::salvage;
 
 /// Uses `ZipIterable` because `ZipArchive` keeps one entry for each name, and names repeat in real bundles.
-pub fn zip<T: Send>(unpacker: &Unpacker<T>, blob: &Blob, place: &Place) -> Reading<T> {
+pub fn zip<T: Send>(unpacker: &dyn Unpack<T>, blob: &Blob, place: &Place) -> Reading<T> {
     // With a guessed offset, a cut-off archive would be taken for a stored zip inside it.
     let config = Config { archive_offset: ArchiveOffset::Known(0) };
     let Ok(mut archive) = ZipIterable::try_new(blob.reader(0), config) else {
@@ -56,7 +57,7 @@ pub fn zip<T: Send>(unpacker: &Unpacker<T>, blob: &Blob, place: &Place) -> Readi
 type Inflater<'a> = DeflateDecoder<Take<BufReader<Cursor<'a>>>>;
 
 fn zip_entry<'a, T: Send>(
-    unpacker: &Unpacker<T>,
+    unpacker: &dyn Unpack<T>,
     blob: &'a Blob,
     inflater: &mut Inflater<'a>,
     entry: ZipFileEntry,
@@ -93,7 +94,7 @@ impl<R: Read> Read for Verified<R> {
     }
 }
 
-pub fn tar<T: Send>(unpacker: &Unpacker<T>, reader: &mut dyn Read, place: &Place) -> Reading<T> {
+pub fn tar<T: Send>(unpacker: &dyn Unpack<T>, reader: &mut dyn Read, place: &Place) -> Reading<T> {
     let mut source = Guard::new(reader, unpacker.limits().archive_bytes, None);
     let mut reading = Reading::default();
     let outcome = tar_entries(unpacker, &mut source, place, &mut reading);
@@ -111,7 +112,7 @@ pub fn tar<T: Send>(unpacker: &Unpacker<T>, reader: &mut dyn Read, place: &Place
 }
 
 fn tar_entries<T: Send>(
-    unpacker: &Unpacker<T>,
+    unpacker: &dyn Unpack<T>,
     source: &mut Guard,
     archive: &Place,
     reading: &mut Reading<T>,

@@ -6,8 +6,9 @@ use std::path::Path;
 use rayon::prelude::*;
 use walkdir::WalkDir;
 
-use super::Reading;
-use super::unpack::{Place, Unpacker};
+use super::container::{Place, Unpack};
+use super::reading::Reading;
+use super::unpack::Unpacker;
 
 pub fn read<T: Send>(unpacker: &Unpacker<T>, root: &Path, folder: &Place) -> Reading<T> {
     // One node's folder takes its name from the folder itself.

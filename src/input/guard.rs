@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use indicatif::BinaryBytes;
+use crate::text;
 
 pub const MAX_ENTRIES: usize = 1_000_000;
 pub const MAX_NESTING: u8 = 3;
@@ -28,14 +28,14 @@ impl Limits {
     pub(super) fn entry_refusal(&self, name: &str) -> String {
         format!(
             "{name} unpacks to more than {}, the limit for one entry; --max-size raises it",
-            BinaryBytes(self.entry_bytes)
+            text::bytes(self.entry_bytes)
         )
     }
 
     pub(super) fn archive_refusal(&self, name: &str) -> String {
         format!(
             "{name} unpacks to more than {}, the limit for an archive; --max-size raises it",
-            BinaryBytes(self.archive_bytes)
+            text::bytes(self.archive_bytes)
         )
     }
 }

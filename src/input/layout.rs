@@ -1,6 +1,8 @@
 //! What an entry's name says about it, in the layouts of every talosctl and of Omni. Names are labels, never paths.
 
 use crate::vocabulary::Source;
+/// The entry that keeps a masked copy of a damaged bundle, itself a sound zip, from passing as complete.
+pub const INCOMPLETE_MARK: &str = "talosdiag-incomplete.txt";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {

@@ -2,28 +2,30 @@
 
 mod archive;
 mod blob;
+mod container;
 mod folder;
 mod guard;
 mod identity;
 mod layout;
+mod reading;
 mod salvage;
 mod sniff;
 mod unpack;
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::path::PathBuf;
 
 pub use guard::Limits;
 pub use identity::Identities;
-pub use layout::{Entry, Kind};
+pub use layout::{Entry, INCOMPLETE_MARK, Kind};
+pub use reading::{Reading, Visitor};
+pub use unpack::Access;
 
 use crate::error::{Error, Result};
 use blob::Blob;
-use unpack::{Place, Unpacker};
-
-/// The entry that keeps a masked copy of a damaged bundle, itself a sound zip, from passing as complete.
-pub const INCOMPLETE_MARK: &str = "talosdiag-incomplete.txt";
+use container::{Place, Unpack};
+use unpack::Unpacker;
 
 #[derive(Clone)]
 pub enum Input<'a> {
@@ -62,57 +64,6 @@ impl Input<'_> {
             Input::Path(path) => path.display().to_string(),
             _ => self.name(),
         }
-    }
-}
-
-/// What it takes to open an input.
-#[derive(Default)]
-pub struct Access {
-    pub limits: Limits,
-    pub identities: Identities,
-}
-
-/// Called for each entry, from any thread. Its reader never fails: damage ends it early and becomes a loss.
-pub type Visitor<'a, T> = &'a (dyn Fn(&Entry, &mut dyn Read) -> T + Sync);
-
-pub struct Visited<T> {
-    pub entry: Entry,
-    pub bytes: u64,
-    pub value: T,
-}
-
-/// The entries of an input in their stored order, whatever order they were visited in.
-pub struct Reading<T> {
-    pub entries: Vec<Visited<T>>,
-    /// What was cut off, damaged or refused.
-    pub losses: Vec<String>,
-    /// What was passed over without harm.
-    pub notes: Vec<String>,
-}
-
-impl<T> Default for Reading<T> {
-    fn default() -> Self {
-        Self { entries: Vec::new(), losses: Vec::new(), notes: Vec::new() }
-    }
-}
-
-impl<T> Reading<T> {
-    fn lost(loss: String) -> Self {
-        Self { losses: vec![loss], ..Self::default() }
-    }
-
-    fn append(&mut self, other: Self) {
-        self.entries.extend(other.entries);
-        self.losses.extend(other.losses);
-        self.notes.extend(other.notes);
-    }
-}
-
-impl<T> FromIterator<Reading<T>> for Reading<T> {
-    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
-        let mut whole = Self::default();
-        parts.into_iter().for_each(|part| whole.append(part));
-        whole
     }
 }
 

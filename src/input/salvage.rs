@@ -5,10 +5,10 @@ use std::io::{self, Read, Seek};
 use flate2::CrcReader;
 use flate2::bufread::DeflateDecoder;
 
-use super::Reading;
 use super::blob::Blob;
+use super::container::{Place, Unpack};
 use super::guard::Guard;
-use super::unpack::{Place, Unpacker};
+use super::reading::Reading;
 
 const LOCAL_HEADER: &[u8; 4] = b"PK\x03\x04";
 const DESCRIPTOR: &[u8; 4] = b"PK\x07\x08";
@@ -25,7 +25,7 @@ struct Header {
     data_start: u64,
 }
 
-pub fn read<T: Send>(unpacker: &Unpacker<T>, blob: &Blob, archive: &Place) -> Reading<T> {
+pub fn read<T: Send>(unpacker: &dyn Unpack<T>, blob: &Blob, archive: &Place) -> Reading<T> {
     let mut reading = Reading::default();
     let mut position = 0;
     while let Some(header) = blob.find(LOCAL_HEADER, position).and_then(|start| header_at(blob, start)) {
@@ -78,7 +78,7 @@ fn header_at(blob: &Blob, start: u64) -> Option<Header> {
 }
 
 /// Also gives the position where the entry's data ended.
-fn read_entry<T: Send>(unpacker: &Unpacker<T>, blob: &Blob, header: &Header, place: &Place) -> (Reading<T>, u64) {
+fn read_entry<T: Send>(unpacker: &dyn Unpack<T>, blob: &Blob, header: &Header, place: &Place) -> (Reading<T>, u64) {
     let mut packed = blob.reader(header.data_start);
     let unpacked: Box<dyn Read> = match header.method {
         STORED => Box::new(Exactly::new(&mut packed, stored_size(blob, header))),

@@ -6,39 +6,24 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use flate2::read::MultiGzDecoder;
 
+use super::archive;
 use super::blob::Blob;
+use super::container::{Place, Unpack};
 use super::guard::{Guard, Limits, MAX_ENTRIES, MAX_NESTING, Stop};
+use super::identity::Identities;
+use super::layout::{Entry, INCOMPLETE_MARK, Kind};
+use super::reading::{Reading, Visited, Visitor};
 use super::sniff::{self, Content};
-use super::{Access, Entry, INCOMPLETE_MARK, Kind, Reading, Visited, Visitor, archive};
 use crate::record;
 
 const EMPTY: &str = "is empty. If it is a support bundle: talosctl 1.7 to 1.13 writes zero bytes when any node is \
                      unreachable, so run `talosctl support` again with only the reachable nodes";
 
-/// Where a stream lies among the containers around it.
-#[derive(Clone)]
-pub struct Place {
-    pub name: String,
-    /// Inside an archive or a folder, where one odd file is no reason to stop.
-    is_entry: bool,
-    archives: u8,
-    /// gzip and age layers, which can nest for ever too.
-    wrappers: u8,
-}
-
-impl Place {
-    pub fn top(name: String) -> Self {
-        Self { name, is_entry: false, archives: 0, wrappers: 0 }
-    }
-
-    pub fn entry(&self, name: &str) -> Self {
-        Self { name: name.replace('\\', "/"), is_entry: true, ..*self }
-    }
-
-    /// Plain files and stdin stream, so only unpacked bytes have a limit.
-    fn is_packed(&self) -> bool {
-        self.archives + self.wrappers > 0
-    }
+/// What it takes to open an input.
+#[derive(Default)]
+pub struct Access {
+    pub limits: Limits,
+    pub identities: Identities,
 }
 
 pub struct Unpacker<'a, T> {
@@ -51,21 +36,6 @@ pub struct Unpacker<'a, T> {
 impl<'a, T: Send> Unpacker<'a, T> {
     pub fn new(access: &'a Access, visitor: Visitor<'a, T>) -> Self {
         Self { access, visitor, budget: AtomicU64::new(access.limits.archive_bytes), entries: AtomicUsize::new(0) }
-    }
-
-    pub fn limits(&self) -> &Limits {
-        &self.access.limits
-    }
-
-    /// Counts `count` more entries, and gives the refusal once the input has passed a limit.
-    pub fn admit(&self, count: usize, archive: &Place) -> Result<(), String> {
-        if self.budget.load(Ordering::Relaxed) == 0 {
-            return Err(self.limits().archive_refusal(&archive.name));
-        }
-        if self.entries.fetch_add(count.min(MAX_ENTRIES + 1), Ordering::Relaxed).saturating_add(count) > MAX_ENTRIES {
-            return Err(format!("{} has more than {MAX_ENTRIES} entries, the limit for an archive", archive.name));
-        }
-        Ok(())
     }
 
     pub fn file(&self, mut file: File, place: &Place) -> Reading<T> {
@@ -82,7 +52,66 @@ impl<'a, T: Send> Unpacker<'a, T> {
         }
     }
 
-    pub fn stream(&self, reader: &mut dyn Read, place: &Place) -> Reading<T> {
+    fn nested(&self, place: &Place, read: impl FnOnce(&Place) -> Reading<T>) -> Reading<T> {
+        if place.archives >= MAX_NESTING {
+            return Reading::lost(too_deep(place));
+        }
+        read(&Place { archives: place.archives + 1, ..place.clone() })
+    }
+
+    /// A zip's directory is at its end, and nothing may be unpacked to disk.
+    fn zip_in_memory(&self, reader: &mut dyn Read, place: &Place) -> Reading<T> {
+        let mut guard = Guard::new(reader, self.limits().entry_bytes, Some(&self.budget));
+        let mut bytes = Vec::new();
+        if let Err(error) = guard.read_to_end(&mut bytes) {
+            return Reading::lost(format!("{} cannot be read: {error}", place.name));
+        }
+        let mut reading = Reading { losses: Vec::from_iter(self.loss(guard.stop, place)), ..Reading::default() };
+        reading.append(archive::zip(self, &Blob::Memory(&bytes), place));
+        reading
+    }
+
+    fn visit(&self, entry: Entry, reader: &mut dyn Read, place: &Place) -> Reading<T> {
+        let mut guard = if place.is_packed() {
+            Guard::new(reader, self.limits().entry_bytes, Some(&self.budget))
+        } else {
+            Guard::new(reader, u64::MAX, None)
+        };
+        let value = (self.visitor)(&entry, &mut guard);
+        guard.drain();
+        let entries = vec![Visited { entry, bytes: guard.bytes, value }];
+        Reading { entries, losses: Vec::from_iter(self.loss(guard.stop, place)), notes: Vec::new() }
+    }
+
+    fn loss(&self, stop: Option<Stop>, place: &Place) -> Option<String> {
+        let name = &place.name;
+        Some(match stop? {
+            Stop::End => return None,
+            Stop::CutOff if place.is_entry => format!("the archive ends inside {name}"),
+            Stop::CutOff => format!("{name} is cut off"),
+            Stop::Damaged(error) => format!("{name} is damaged ({error}), so part of it may be missing or wrong"),
+            Stop::EntryLimit => self.limits().entry_refusal(name),
+            Stop::ArchiveLimit => self.limits().archive_refusal("the archive"),
+        })
+    }
+}
+
+impl<T: Send> Unpack<T> for Unpacker<'_, T> {
+    fn limits(&self) -> &Limits {
+        &self.access.limits
+    }
+
+    fn admit(&self, count: usize, archive: &Place) -> Result<(), String> {
+        if self.budget.load(Ordering::Relaxed) == 0 {
+            return Err(self.limits().archive_refusal(&archive.name));
+        }
+        if self.entries.fetch_add(count.min(MAX_ENTRIES + 1), Ordering::Relaxed).saturating_add(count) > MAX_ENTRIES {
+            return Err(format!("{} has more than {MAX_ENTRIES} entries, the limit for an archive", archive.name));
+        }
+        Ok(())
+    }
+
+    fn stream(&self, reader: &mut dyn Read, place: &Place) -> Reading<T> {
         let mut source = Guard::new(reader, u64::MAX, None);
         let mut head = Vec::with_capacity(sniff::HEAD_BYTES as usize);
         let _never_fails = source.by_ref().take(sniff::HEAD_BYTES).read_to_end(&mut head);
@@ -118,52 +147,8 @@ impl<'a, T: Send> Unpacker<'a, T> {
         reading
     }
 
-    fn nested(&self, place: &Place, read: impl FnOnce(&Place) -> Reading<T>) -> Reading<T> {
-        if place.archives >= MAX_NESTING {
-            return Reading::lost(too_deep(place));
-        }
-        read(&Place { archives: place.archives + 1, ..place.clone() })
-    }
-
-    /// A zip's directory is at its end, and nothing may be unpacked to disk.
-    fn zip_in_memory(&self, reader: &mut dyn Read, place: &Place) -> Reading<T> {
-        let mut guard = Guard::new(reader, self.limits().entry_bytes, Some(&self.budget));
-        let mut bytes = Vec::new();
-        if let Err(error) = guard.read_to_end(&mut bytes) {
-            return Reading::lost(format!("{} cannot be read: {error}", place.name));
-        }
-        let mut reading = Reading { losses: Vec::from_iter(self.loss(guard.stop, place)), ..Reading::default() };
-        reading.append(archive::zip(self, &Blob::Memory(&bytes), place));
-        reading
-    }
-
-    fn visit(&self, entry: Entry, reader: &mut dyn Read, place: &Place) -> Reading<T> {
-        let mut guard = if place.is_packed() {
-            Guard::new(reader, self.limits().entry_bytes, Some(&self.budget))
-        } else {
-            Guard::new(reader, u64::MAX, None)
-        };
-        let value = (self.visitor)(&entry, &mut guard);
-        guard.drain();
-        let entries = vec![Visited { entry, bytes: guard.bytes, value }];
-        Reading { entries, losses: Vec::from_iter(self.loss(guard.stop, place)), notes: Vec::new() }
-    }
-
-    /// An entry that is not read still gets its row in the report.
-    pub fn refuse(&self, place: &Place, loss: String) -> Reading<T> {
+    fn refuse(&self, place: &Place, loss: String) -> Reading<T> {
         Reading { losses: vec![loss], ..self.visit(Entry::classify(&place.name), &mut std::io::empty(), place) }
-    }
-
-    fn loss(&self, stop: Option<Stop>, place: &Place) -> Option<String> {
-        let name = &place.name;
-        Some(match stop? {
-            Stop::End => return None,
-            Stop::CutOff if place.is_entry => format!("the archive ends inside {name}"),
-            Stop::CutOff => format!("{name} is cut off"),
-            Stop::Damaged(error) => format!("{name} is damaged ({error}), so part of it may be missing or wrong"),
-            Stop::EntryLimit => self.limits().entry_refusal(name),
-            Stop::ArchiveLimit => self.limits().archive_refusal("the archive"),
-        })
     }
 }
 

@@ -1,0 +1,49 @@
+//! What reading an input gives.
+
+use std::io::Read;
+
+use super::layout::Entry;
+
+/// Called for each entry, from any thread. Its reader never fails: damage ends it early and becomes a loss.
+pub type Visitor<'a, T> = &'a (dyn Fn(&Entry, &mut dyn Read) -> T + Sync);
+
+pub struct Visited<T> {
+    pub entry: Entry,
+    pub bytes: u64,
+    pub value: T,
+}
+
+/// The entries of an input in their stored order, whatever order they were visited in.
+pub struct Reading<T> {
+    pub entries: Vec<Visited<T>>,
+    /// What was cut off, damaged or refused.
+    pub losses: Vec<String>,
+    /// What was passed over without harm.
+    pub notes: Vec<String>,
+}
+
+impl<T> Default for Reading<T> {
+    fn default() -> Self {
+        Self { entries: Vec::new(), losses: Vec::new(), notes: Vec::new() }
+    }
+}
+
+impl<T> Reading<T> {
+    pub(super) fn lost(loss: String) -> Self {
+        Self { losses: vec![loss], ..Self::default() }
+    }
+
+    pub(super) fn append(&mut self, other: Self) {
+        self.entries.extend(other.entries);
+        self.losses.extend(other.losses);
+        self.notes.extend(other.notes);
+    }
+}
+
+impl<T> FromIterator<Reading<T>> for Reading<T> {
+    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
+        let mut whole = Self::default();
+        parts.into_iter().for_each(|part| whole.append(part));
+        whole
+    }
+}
