@@ -8,6 +8,7 @@ use crate::input::{self, Access, Entry, Input, Reading};
 use crate::report::Draft;
 use crate::scan::{self, Matcher};
 use crate::signature::Database;
+use crate::vocabulary::Redact;
 
 pub struct Analyser<'a> {
     pub matcher: Matcher<'a>,
@@ -23,9 +24,9 @@ impl<'a> Analyser<'a> {
     }
 
     /// An input that cannot be read is a loss, unless none can.
-    pub fn scan(&self, inputs: &[Input]) -> Result<Vec<Analysed>> {
+    pub fn scan(&self, inputs: &[Input], level: Redact) -> Result<Vec<Analysed>> {
         let visitor = |entry: &Entry, reader: &mut dyn Read| {
-            let scanned = scan::scan(&self.matcher, entry, reader);
+            let scanned = scan::scan(&self.matcher, entry, reader, level);
             (self.on_entry)();
             scanned
         };
@@ -42,7 +43,7 @@ impl<'a> Analyser<'a> {
         Ok(inputs.iter().zip(readings).map(analysed).collect())
     }
 
-    pub fn draft(&self, inputs: &[Input]) -> Result<Draft> {
-        diagnose::diagnose(self.matcher.database, &Dossier::new(&self.scan(inputs)?), &self.filter)
+    pub fn draft(&self, inputs: &[Input], level: Redact) -> Result<Draft> {
+        diagnose::diagnose(self.matcher.database, &Dossier::new(&self.scan(inputs, level)?), &self.filter, level)
     }
 }

@@ -25,6 +25,7 @@ mod redact;
 mod render;
 mod report;
 mod scan;
+mod secret;
 mod signature;
 mod snapshot;
 mod text;
@@ -52,8 +53,9 @@ pub struct Diagnosis(redact::Report);
 pub fn analyse(name: &str, data: &[u8], redact: Redact) -> Result<Diagnosis, Error> {
     static DATABASE: LazyLock<Result<Database, Error>> = LazyLock::new(Database::builtin);
     static ANALYSER: LazyLock<Result<Analyser, &Error>> = LazyLock::new(|| DATABASE.as_ref().map(Analyser::new));
-    let draft = ANALYSER.as_ref().map_err(|error| (*error).clone())?.draft(&[input::Input::Bytes { name, data }])?;
-    Ok(Diagnosis(redact::Report::of(draft, redact)))
+    let draft =
+        ANALYSER.as_ref().map_err(|error| (*error).clone())?.draft(&[input::Input::Bytes { name, data }], redact)?;
+    Ok(Diagnosis(redact::Report::of(draft)))
 }
 
 impl Diagnosis {

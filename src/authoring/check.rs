@@ -11,6 +11,8 @@ use crate::report::Contents;
 use crate::report::{Finding, Shows, State};
 use crate::signature::{self, Database, Expectation, Signature, SignatureFile, Test};
 
+use crate::vocabulary::Redact;
+
 const MAX_ADVICE_CHARS: usize = 1200;
 const TEST_NODE: &str = "10.5.0.2";
 
@@ -125,7 +127,7 @@ pub fn inputs_of(test: &Test) -> Vec<Input<'_>> {
 }
 
 fn run(analyser: &Analyser, signature: &Signature, test: &Test) -> Result<(), String> {
-    let report = analyser.draft(&inputs_of(test)).map_err(|error| error.to_string())?.contents;
+    let report = analyser.draft(&inputs_of(test), Redact::None).map_err(|error| error.to_string())?.contents;
     let own: Vec<&Finding> = report.findings.iter().filter(|finding| finding.id == signature.id).collect();
     let described = |finding: &Finding| {
         format!(
@@ -198,13 +200,42 @@ mod tests {
     use crate::scan::Matcher;
 
     #[test]
+    fn a_masked_copy_of_each_sample_gives_the_same_findings() {
+        let database = Database::builtin().unwrap();
+        let analyser = Analyser::new(&database);
+        let findings = |inputs: &[Input]| {
+            let findings = analyser.draft(inputs, Redact::None).unwrap().contents.findings;
+            findings.into_iter().map(|finding| (finding.id, finding.state)).collect::<Vec<_>>()
+        };
+        let differs = |inputs: &[Input], level: Redact| {
+            let mut masker = crate::redact::Masker::for_bundle(level);
+            masker.learn(&analyser.draft(inputs, level).unwrap().secrets);
+            let mut copy = |input| {
+                let mut zip = Vec::new();
+                crate::redact::write_copy(input, &analyser.access, &mut masker, true, &mut zip).unwrap();
+                zip
+            };
+            let copies: Vec<_> = inputs.iter().map(&mut copy).collect();
+            findings(inputs)
+                != findings(&copies.iter().map(|data| Input::Bytes { name: "copy.zip", data }).collect::<Vec<_>>())
+        };
+        let changed = signature::BUILTIN_SOURCES.par_iter().flat_map_iter(|(path, text)| {
+            let signature: Signature = toml::from_str(text).unwrap();
+            let levels = [Redact::Standard, Redact::Strict].into_iter();
+            let changed = levels.filter(|level| signature.tests.iter().any(|test| differs(&inputs_of(test), *level)));
+            changed.map(|level| format!("{path} {level}")).collect::<Vec<_>>()
+        });
+        assert_eq!(changed.collect::<Vec<_>>(), Vec::<String>::new());
+    }
+
+    #[test]
     fn the_prefilter_changes_no_result() {
         let database = Database::builtin().unwrap();
         let filtered = Analyser::new(&database);
         let unfiltered = Analyser { matcher: Matcher::new(&database).without_prefilter(), ..Analyser::new(&database) };
         let assert_same = |name: &str, inputs: &[Input]| {
             let json = |analyser: &Analyser| {
-                let report = analyser.draft(inputs).unwrap().contents;
+                let report = analyser.draft(inputs, Redact::None).unwrap().contents;
                 serde_json::to_string_pretty(&(report.findings, report.unknown, report.marks)).unwrap()
             };
             assert!(json(&filtered) == json(&unfiltered), "{name}");

@@ -27,6 +27,8 @@ pub fn run(arguments: &Analyse) -> Result<bool> {
 
     if file.is_some() || format != Format::Text {
         output::tell_notices(&report);
+    } else {
+        output::tell_credentials(&report);
     }
     let (width, height) = output::screen();
     match &file {
@@ -46,15 +48,16 @@ pub fn run(arguments: &Analyse) -> Result<bool> {
 }
 
 fn analyse(mut analyser: Analyser, arguments: &Analyse) -> Result<Report> {
-    let mut draft = analyser.draft(&setup::inputs(&arguments.inputs))?;
+    let level = arguments.reading.redact;
+    let mut draft = analyser.draft(&setup::inputs(&arguments.inputs), level)?;
     if let Some(baseline) = &arguments.baseline {
         // The times were chosen for the new input, and the baseline may lack a node.
-        (analyser.filter.since, analyser.filter.until, analyser.filter.allows_unknown_nodes) = (None, None, true);
-        draft.contents.compare_with(
-            analyser.draft(&[setup::input(baseline)]).map_err(|error| Error::about("--baseline", error))?.contents,
+        (analyser.filter.since, analyser.filter.until, analyser.filter.is_baseline) = (None, None, true);
+        draft.compare_with(
+            analyser.draft(&[setup::input(baseline)], level).map_err(|error| Error::about("--baseline", error))?,
         );
     }
-    Ok(Report::of(draft, arguments.reading.redact))
+    Ok(Report::of(draft))
 }
 
 /// The format, and the file unless it is stdout.

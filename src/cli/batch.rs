@@ -59,9 +59,10 @@ fn one_report(
     page: String,
 ) -> Result<(TriageRow, bool)> {
     let input = setup::input(path);
-    match analyser.draft(std::slice::from_ref(&input)) {
+    match analyser.draft(std::slice::from_ref(&input), arguments.reading.redact) {
         Ok(draft) => {
-            let report = Report::of(draft, arguments.reading.redact);
+            let report = Report::of(draft);
+            report.credential_places().iter().for_each(|notice| output::tell(&format!("note: {label}: {notice}")));
             output::to_file(&arguments.output.join(&page), |out| render::write(&report, Format::Html, out))?;
             Ok((TriageRow::of(label, page, &report), arguments.judging.fails(&report)))
         }

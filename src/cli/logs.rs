@@ -20,8 +20,9 @@ pub fn run(arguments: &Logs) -> Result<()> {
     let mut analyser = arguments.reading.analyser(&database, &arguments.narrowing, &[])?;
     analyser.matcher.keeps_records = true;
     let filter = analyser.filter.clone();
-    let scanned =
-        setup::with_progress(|on_entry| Analyser { on_entry, ..analyser }.scan(&setup::inputs(&arguments.inputs)))?;
+    let scanned = setup::with_progress(|on_entry| {
+        Analyser { on_entry, ..analyser }.scan(&setup::inputs(&arguments.inputs), arguments.reading.redact)
+    })?;
     let dossier = Dossier::new(&scanned);
 
     let fits = |pattern: &String, source: &str| {
@@ -36,9 +37,9 @@ pub fn run(arguments: &Logs) -> Result<()> {
     })?;
     lines.retain(|line| arguments.level.is_none_or(|least| line.record.effective_level() >= least));
 
-    let overview = diagnose::diagnose(&database, &dossier, &diagnose::Filter::default())?;
+    let overview = diagnose::diagnose(&database, &dossier, &diagnose::Filter::default(), arguments.reading.redact)?;
     let mut masker = Masker::for_report(arguments.reading.redact);
-    overview.contents.teach_names(&mut masker);
+    masker.learn(&overview.secrets);
     // A filter must not hide from the masks the line that shows a value to be a secret.
     let mut log = MaskedLog::new(
         &lines,
@@ -48,7 +49,7 @@ pub fn run(arguments: &Logs) -> Result<()> {
     if let Some(pattern) = &arguments.grep {
         log.keep_matching(pattern);
     }
-    let overview = Report::of(overview, arguments.reading.redact);
+    let overview = Report::of(overview);
     overview
         .notices_of(NoticeKind::Gap)
         .filter(|_| !overview.complete)

@@ -42,7 +42,11 @@ pub fn tell(message: &str) {
 
 /// What the user must know before trusting or posting anything: the first gaps, and any credential.
 pub fn tell_notices(report: &Report) {
-    report.urgent_notices().for_each(|notice| tell(&format!("note: {notice}")));
+    report.urgent_notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
+}
+
+pub fn tell_credentials(report: &Report) {
+    report.credential_places().iter().for_each(|notice| tell(&format!("note: {notice}")));
 }
 
 /// The file appears whole or not at all.

@@ -85,9 +85,8 @@ impl Reading {
 
 impl Judging {
     pub fn fails(&self, report: &Report) -> bool {
-        self.fail_on.is_some_and(|limit| {
-            report.findings.iter().any(|finding| finding.state.is_open() && finding.severity >= limit)
-        })
+        self.fail_on
+            .is_some_and(|limit| report.findings.iter().any(|finding| finding.is_open() && finding.severity >= limit))
     }
 
     pub fn open_if_asked(&self, path: &Path) {

@@ -75,14 +75,14 @@ fn start(database: &Database, id: &str, line: Option<&str>, output: Option<&Path
             "`{id}` exists already; to change it, start from `talosdiag signatures show {id} --toml`"
         )));
     }
-    let mut sample = [line.map_or_else(read_sample, |line| Ok(line.into()))?];
+    let mut sample = line.map_or_else(read_sample, |line| Ok(line.into()))?;
     // The file is meant to be shared.
-    crate::redact::Masker::for_bundle(crate::vocabulary::Redact::Standard).mask_all(&mut sample);
+    sample = crate::redact::masked_paste(&sample);
     let path = match output {
         Some(path) if !path.is_dir() => path.to_owned(),
         folder => folder.unwrap_or(Path::new("")).join(format!("{id}.toml")),
     };
-    let file = SignatureFile { path: path.display().to_string(), text: authoring::scaffold(id, &sample[0])? };
+    let file = SignatureFile { path: path.display().to_string(), text: authoring::scaffold(id, &sample)? };
     signature::parse(&file).map_err(|faults| Error::new(faults.join("\n")))?;
     if setup::is_dash(&path) {
         return output::to_stdout(|out| out.write_all(file.text.as_bytes()));

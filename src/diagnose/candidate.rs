@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
+use super::filter::Filter;
 use super::index::Trace;
 use super::occurrence::Occurrence;
 use crate::report::State;
@@ -20,10 +21,11 @@ pub struct Candidate<'a> {
     pub occurrences: Vec<Occurrence<'a>>,
 }
 
-pub fn group<'a>(database: &'a Database, occurrences: Vec<Occurrence<'a>>, ignored: &[String]) -> Vec<Candidate<'a>> {
+pub fn group<'a>(database: &'a Database, occurrences: Vec<Occurrence<'a>>, filter: &Filter) -> Vec<Candidate<'a>> {
     let mut by_subject: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for occurrence in
-        occurrences.into_iter().filter(|occurrence| !ignored.contains(&database.signatures[occurrence.signature].id))
+    for occurrence in occurrences
+        .into_iter()
+        .filter(|occurrence| !filter.ignored.contains(&database.signatures[occurrence.signature].id))
     {
         by_subject.entry((occurrence.signature, occurrence.subject)).or_default().push(occurrence);
     }
@@ -38,7 +40,12 @@ pub fn group<'a>(database: &'a Database, occurrences: Vec<Occurrence<'a>>, ignor
             occurrences,
         });
     }
-    by_state.into_iter().flat_map(|((_, state), candidates)| fold_subjects(candidates, state)).collect()
+    by_state
+        .into_iter()
+        .flat_map(
+            |((_, state), candidates)| if filter.is_baseline { candidates } else { fold_subjects(candidates, state) },
+        )
+        .collect()
 }
 
 fn fold_subjects(mut candidates: Vec<Candidate>, state: State) -> Vec<Candidate> {

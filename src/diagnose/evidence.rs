@@ -34,7 +34,10 @@ impl<'a> Quoted<'a> {
     pub fn evidence(&self, dossier: &Dossier) -> Evidence {
         let (file, excerpt) = (&dossier.files[self.file], &self.sample.excerpt);
         let point = dossier.point(self.file, self.node, self.sample.at);
+        let context = excerpt.context();
+        let lines = context.iter().map(|(line, _)| *line).chain((point.line..).take(excerpt.text.lines().count()));
         Evidence {
+            hidden: lines.filter_map(|line| Some((line, file.scanned.hidden.at(line)?))).collect(),
             path: file.entry.path.clone(),
             line: point.line,
             time: point.utc(),
@@ -42,7 +45,7 @@ impl<'a> Quoted<'a> {
             node: dossier.nodes[self.node].owned_name(),
             input: file.input.into(),
             shows: self.shows,
-            context: excerpt.context().into_iter().map(|(line, text)| ContextLine { line, text }).collect(),
+            context: context.into_iter().map(|(line, text)| ContextLine { line, text }).collect(),
             at: point.span_to(point),
             focus: excerpt.text.get(excerpt.focus..).unwrap_or_default().chars().take(16).collect(),
         }

@@ -51,7 +51,8 @@ pub struct Filter {
     pub since: Option<Moment>,
     pub until: Option<Moment>,
     pub ignored: Vec<String>,
-    pub allows_unknown_nodes: bool,
+    /// It may lack a node that is asked for, and is compared subject by subject.
+    pub is_baseline: bool,
 }
 
 /// A [`Filter`] as it applies to one input.
@@ -71,7 +72,7 @@ impl Filter {
             let unknown = || {
                 Error::new(format!("the input has no node `{name}`{}", text::suggestion(name, dossier.nodes.names())))
             };
-            dossier.nodes.find(name).or(self.allows_unknown_nodes.then_some(NAMELESS)).ok_or_else(unknown)
+            dossier.nodes.find(name).or(self.is_baseline.then_some(NAMELESS)).ok_or_else(unknown)
         };
         let last_lines = || {
             dossier

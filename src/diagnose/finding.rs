@@ -62,8 +62,18 @@ impl Candidate<'_> {
             evidence,
             episodes,
             change: None,
+            is_carried_over: false,
+            subjects: self.subjects(),
             values,
         }
+    }
+
+    fn subjects(&self) -> Vec<(Option<String>, bool)> {
+        let mut subjects = std::collections::BTreeMap::new();
+        for occurrence in &self.occurrences {
+            *subjects.entry(occurrence.subject.map(str::to_owned)).or_default() |= occurrence.state.is_open();
+        }
+        subjects.into_iter().collect()
     }
 
     fn other_subjects(&self) -> String {

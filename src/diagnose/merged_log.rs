@@ -27,6 +27,7 @@ pub struct LogLine<'a> {
     pub path: &'a str,
     pub line: u64,
     pub record: &'a Record,
+    pub hidden: Option<crate::secret::Hidden>,
 }
 
 /// Lines with a date come first, by time. The others follow in their own order, unless a time limit rules them out.
@@ -51,7 +52,16 @@ pub fn merged_log<'a>(
                 let (node, path) = (dossier.nodes[log.node].name, file.entry.path.as_str());
                 lines.push((
                     point,
-                    LogLine { time: point.utc(), uptime, node, source, path, line: point.line, record: &kept.record },
+                    LogLine {
+                        time: point.utc(),
+                        uptime,
+                        node,
+                        source,
+                        path,
+                        line: point.line,
+                        record: &kept.record,
+                        hidden: file.scanned.hidden.at(point.line),
+                    },
                 ));
             }
         }

@@ -7,6 +7,7 @@ mod clock;
 mod dossier;
 mod episode;
 mod evidence;
+mod exposure;
 mod file;
 mod filter;
 mod finding;
@@ -28,11 +29,19 @@ pub use merged_log::{LogLine, merged_log};
 use crate::error::Result;
 use crate::report::{Contents, Draft, Redaction, Verdict};
 use crate::signature::Database;
+use crate::vocabulary::{Redact, Severity};
 
-pub fn diagnose(database: &Database, dossier: &Dossier, filter: &Filter) -> Result<Draft> {
+pub fn diagnose(database: &Database, dossier: &Dossier, filter: &Filter, level: Redact) -> Result<Draft> {
     let selection = filter.resolve(dossier)?;
     let (occurrences, claimed) = judge::find(database, dossier, &selection);
-    let candidates = candidate::group(database, occurrences, &filter.ignored);
+    let is_open_problem = |id: &&String| {
+        occurrences.iter().any(|found| {
+            let signature = &database.signatures[found.signature];
+            signature.id == **id && found.state.is_open() && signature.severity >= Severity::Warning
+        })
+    };
+    let ignored = filter.ignored.iter().filter(is_open_problem).cloned().collect();
+    let candidates = candidate::group(database, occurrences, filter);
     let (unknown, unknown_omitted) = unknown::rank(dossier, &selection, &claimed, &candidates);
     let findings = causes::ranked(dossier, &candidates);
     let notices = notices::of(dossier, filter);
@@ -52,10 +61,17 @@ pub fn diagnose(database: &Database, dossier: &Dossier, filter: &Filter) -> Resu
         facts: overview::facts(dossier, &selection),
         coverage: overview::coverage(dossier, &selection),
         marks: overview::marks(dossier, &selection),
-        redaction: Redaction::default(),
+        redaction: Redaction { level, unreviewed: exposure::unreviewed(dossier), ..Redaction::default() },
+        ignored,
         baseline: None,
 
         doubt: notices.doubt,
     };
-    Ok(Draft { contents })
+    Ok(Draft {
+        contents,
+        level,
+        secrets: exposure::secrets(dossier),
+        credential_places: exposure::credentials_with_places(dossier),
+        templates: unknown::template_hashes(dossier),
+    })
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::dossier::Dossier;
+use super::exposure;
 use super::file::File;
 use super::filter::Filter;
 use super::history::JUST_BOOTED;
@@ -56,8 +57,13 @@ pub fn of(dossier: &Dossier, filter: &Filter) -> Notices {
         texts.push("the bundle has no Kubernetes data, which usually means that the API server did not answer".into());
     }
     let mut all: Vec<Notice> = texts.drain(..).map(|text| NoticeKind::Gap.of(text)).collect();
-    all.extend(credentials(dossier).into_iter().map(|text| NoticeKind::Credential.of(text)));
+    all.extend(exposure::credentials(dossier).map(|text| NoticeKind::Credential.of(text)));
     texts.extend(wrapped_logs(dossier));
+    if dossier.files.iter().any(|file| file.scanned.secrets.is_full) {
+        texts.push(
+            "a file names too many secrets to remember, so one that stands without its name may not be masked".into(),
+        );
+    }
     let cut = dossier.files.iter().filter(|file| file.scanned.cut_lines > 0);
     texts.extend(capped(
         cut.map(|file| {
@@ -117,22 +123,6 @@ fn lacking_files(dossier: &Dossier) -> Vec<String> {
         }
     }
     nodes_by_lack.iter().map(|(lacks, nodes)| format!("the bundle lacks, for {}: {lacks}", listed(nodes, 3))).collect()
-}
-
-fn credentials(dossier: &Dossier) -> Vec<String> {
-    let mut places: BTreeMap<_, Vec<String>> = BTreeMap::new();
-    for file in &dossier.files {
-        for (line, credential) in &file.scanned.credentials {
-            places.entry((credential.what, credential.remedy)).or_default().push(format!("{}:{line}", file.entry.path));
-        }
-    }
-    let notice = |((what, remedy), places): ((&str, &str), Vec<String>)| {
-        format!(
-            "the input holds {what} in clear, at {}; post only a masked report, or a copy from talosdiag redact. If you have posted it already, {remedy}",
-            listed(&places, 1)
-        )
-    };
-    places.into_iter().map(notice).collect()
 }
 
 fn wrapped_logs(dossier: &Dossier) -> Option<String> {

@@ -53,6 +53,7 @@ pub fn facts(dossier: &Dossier, selection: &Selection) -> Vec<Fact> {
             value: fact.value.clone(),
             path: dossier.files[file].entry.path.clone(),
             line: fact.line,
+            is_hidden: dossier.files[file].scanned.hidden.at(fact.line).is_some(),
         })
         .collect()
 }

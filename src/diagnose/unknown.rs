@@ -43,6 +43,7 @@ mod points {
 type UnknownLines<'a> = Vec<(&'a Log<'a>, &'a scan::Unknown)>;
 
 struct Group<'a> {
+    template: &'a str,
     /// The most pressing first.
     origins: Vec<(Weighed, UnknownLines<'a>)>,
 }
@@ -84,10 +85,10 @@ pub fn rank(
         open.entry(occurrence.origin).or_default().extend(occurrence.episodes.last());
     }
 
-    let by_template: Vec<_> = by_template.into_values().collect();
+    let by_template: Vec<_> = by_template.into_iter().collect();
     let mut groups: Vec<Group> = by_template
         .into_par_iter()
-        .filter_map(|origins| {
+        .filter_map(|(template, origins)| {
             let weighed = origins.into_iter().filter_map(|(origin, traces)| {
                 Some((
                     weigh(
@@ -102,7 +103,7 @@ pub fn rank(
             });
             let mut origins: Vec<_> = weighed.collect();
             origins.sort_by_key(|(weighed, _)| Reverse(weighed.score));
-            (!origins.is_empty()).then_some(Group { origins })
+            (!origins.is_empty()).then_some(Group { template, origins })
         })
         .collect();
     groups.sort_by_cached_key(|group| {
@@ -110,6 +111,14 @@ pub fn rank(
     });
     omitted += groups.iter().skip(MAX_LISTED).map(Group::count).sum::<u64>();
     (groups.iter().take(MAX_LISTED).map(|group| group.row(dossier)).collect(), omitted)
+}
+
+/// Of all errors, listed or not. Nothing if a log had too many to keep.
+pub fn template_hashes(dossier: &Dossier) -> Option<std::collections::HashSet<u64>> {
+    let tracks = || dossier.logs.iter().map(|log| log.track);
+    let kept = tracks().flat_map(|track| track.unknown.keys()).map(|template| scan::template_hash(template));
+    let is_whole = tracks().all(|track| track.dropped_templates.len() < scan::MAX_DROPPED_TEMPLATES);
+    is_whole.then(|| kept.chain(tracks().flat_map(|track| track.dropped_templates.iter().copied())).collect())
 }
 
 /// Recent, persistent, severe, and near an open finding. A bare count earns nothing.
@@ -191,6 +200,7 @@ impl Group<'_> {
             last: self.episodes().filter_map(|episode| episode.last.utc()).max(),
             evidence,
             change: None,
+            template_hash: scan::template_hash(self.template),
         }
     }
 }

@@ -54,7 +54,7 @@ impl Entry {
     }
 
     /// Reads the name from the right, so that any wrapping folders drop away.
-    pub(super) fn classify(name: &str) -> Self {
+    pub fn classify(name: &str) -> Self {
         let parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
         let file = parts.last().copied().unwrap_or_default();
         let (stem, extension) = file.rsplit_once('.').unwrap_or((file, ""));

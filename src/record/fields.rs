@@ -221,7 +221,7 @@ fn undo_kernel_escapes(text: &str) -> Cow<'_, str> {
 }
 
 /// Undoes escapes at every depth, since Go quotes errors inside errors.
-fn unescape(message: String) -> String {
+pub fn unescape(message: String) -> String {
     if memchr::memchr2(b'\\', b'\t', message.as_bytes()).is_none() {
         return if message.starts_with(' ') || message.ends_with(' ') { message.trim().into() } else { message };
     }

@@ -12,10 +12,11 @@ mod unwrap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use fields::unescape;
 pub use health::{CheckStatus, HealthChecks};
 pub use lines::for_each_line;
 pub use paste::{Paste, Tool, starts_with_node};
-pub use prefix::rfc3339;
+pub use prefix::{is_stamped, rfc3339};
 pub use service_log::ServiceLog;
 pub use template::{template, variable_parts};
 
@@ -146,7 +147,7 @@ pub const ERROR_MARKERS: [&str; 21] = [
     "\"crit\"",
 ];
 
-fn has_error_word(message: &str) -> bool {
+pub fn has_error_word(message: &str) -> bool {
     const WORDS: [&str; 12] = [
         "error", "errors", "fail", "fails", "failed", "failure", "fatal", "panic", "unable", "cannot", "refused",
         "denied",

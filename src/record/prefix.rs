@@ -169,3 +169,7 @@ fn audit<'a>(prefix: &mut Prefix<'a>) -> Option<&'a str> {
     prefix.stamp.get_or_insert(Stamp::Wall(time));
     None
 }
+
+pub fn is_stamped(line: &str) -> bool {
+    peel(line).stamp.is_some()
+}

@@ -1,8 +1,9 @@
 //! The last steps before a report is shown. Masking comes first, since it must see whole lines.
 
-use super::Masker;
+use super::masker::Masker;
 use crate::record::template;
 use crate::report::{Baseline, Contents, Draft, Evidence, Fact, Finding, Node, Unknown, Verdict};
+use crate::secret::Kind;
 use crate::signature::fill;
 use crate::text::{inert, inert_line};
 use crate::vocabulary::Redact;
@@ -10,34 +11,72 @@ use crate::vocabulary::Redact;
 const EVIDENCE_BYTES: usize = 1200;
 
 /// A diagnosis that is masked as the user asked. Only this file can make one.
-pub struct Report(Contents);
+pub struct Report {
+    contents: Contents,
+    credential_places: Vec<String>,
+}
 
 impl Report {
-    pub fn of(mut draft: Draft, level: Redact) -> Self {
-        draft.contents.finish(level);
-        Self(draft.contents)
+    pub fn of(draft: Draft) -> Self {
+        let Draft { mut contents, level, secrets, mut credential_places, templates: _ } = draft;
+        let mut masker = Masker::for_report(level);
+        masker.learn(&secrets);
+        if level != Redact::None {
+            contents.hide_fields(&mut masker);
+        }
+        let mut texts = Vec::new();
+        contents.for_each_input_text(&mut |text| texts.push(std::mem::take(text)));
+        masker.mask_all(&mut texts);
+        let mut masked = texts.into_iter();
+        contents.for_each_input_text(&mut |text| *text = inert(&masked.next().unwrap_or_default()).into_owned());
+        contents.redaction.masked = masker.counts();
+        contents.finish();
+        masker.mask_all(&mut credential_places);
+        Self { contents, credential_places }
+    }
+
+    /// For stderr, and never for the report itself.
+    pub fn credential_places(&self) -> &[String] {
+        &self.credential_places
     }
 }
 
 impl std::ops::Deref for Report {
     type Target = Contents;
     fn deref(&self) -> &Contents {
-        &self.0
+        &self.contents
     }
 }
 
 impl Contents {
-    fn finish(&mut self, level: Redact) {
-        let mut masker = Masker::for_report(level);
-        self.teach_names(&mut masker);
-        let mut texts = Vec::new();
-        self.for_each_input_text(&mut |text| texts.push(std::mem::take(text)));
-        masker.mask_all(&mut texts);
-        let mut masked = texts.into_iter();
-        self.for_each_input_text(&mut |text| *text = inert(&masked.next().unwrap_or_default()).into_owned());
-        self.redaction.level = level;
-        self.redaction.masked = masker.counts();
+    fn hide_fields(&mut self, masker: &mut Masker) {
+        for finding in &mut self.findings {
+            for evidence in &mut finding.evidence {
+                let before = evidence.text.clone();
+                evidence.hide_fields(masker);
+                let values = finding
+                    .values
+                    .iter_mut()
+                    .filter(|(name, _)| *name != "node")
+                    .map(|(_, value)| value)
+                    .chain(&mut finding.subject);
+                for value in
+                    values.filter(|value| before.contains(value.as_str()) && !evidence.text.contains(value.as_str()))
+                {
+                    *value = masker.stand_ins.of(Kind::Part, value);
+                }
+            }
+        }
+        for unknown in &mut self.unknown {
+            unknown.evidence.iter_mut().for_each(|evidence| evidence.hide_fields(masker));
+            unknown.template = unknown.evidence.first().map(|evidence| evidence.text.clone()).unwrap_or_default();
+        }
+        for fact in self.facts.iter_mut().filter(|fact| fact.is_hidden) {
+            fact.value = masker.stand_ins.of(Kind::Part, &fact.value);
+        }
+    }
 
+    fn finish(&mut self) {
         for finding in &mut self.findings {
             for text in [&mut finding.title, &mut finding.cause, &mut finding.fix] {
                 *text = inert(&fill(text, &finding.values)).into_owned();
@@ -60,29 +99,6 @@ impl Contents {
         self.verdict = Verdict::of(self);
     }
 
-    /// Names that no pattern would know.
-    pub fn teach_names(&self, masker: &mut Masker) {
-        let nodes =
-            self.nodes.iter().map(|node| &node.name).chain(self.facts.iter().filter_map(|fact| fact.node.as_ref()));
-        nodes.chain(self.findings.iter().flat_map(|finding| &finding.nodes)).for_each(|name| masker.learn_host(name));
-        let changes = self.baseline.iter().flat_map(|baseline| &baseline.facts);
-        let former = changes.map(|change| (&change.name, change.before.as_ref()));
-        for (name, value) in self.facts.iter().map(|fact| (&fact.name, Some(&fact.value))).chain(former) {
-            match (name.as_str(), value) {
-                ("cluster name", Some(value)) => masker.learn_cluster(value),
-                ("node name" | "host name" | "domain name", Some(value)) => masker.learn_host(value),
-                _ => name
-                    .strip_prefix("member ")
-                    .or(name.strip_prefix("KubeSpan peer "))
-                    .into_iter()
-                    .for_each(|host| masker.learn_host(host)),
-            }
-        }
-        let gone_nodes =
-            self.baseline.iter().flat_map(|baseline| &baseline.facts).filter_map(|change| change.node.as_ref());
-        gone_nodes.for_each(|name| masker.learn_host(name));
-    }
-
     /// The patterns name every field, so that a new one cannot be forgotten here.
     fn for_each_input_text(&mut self, visit: &mut dyn FnMut(&mut String)) {
         let Contents {
@@ -102,9 +118,9 @@ impl Contents {
             complete: _,
             captured: _,
             unknown_omitted: _,
-            redaction: _,
-
+            redaction,
             doubt: _,
+            ignored: _,
         } = self;
         for Node {
             name,
@@ -143,16 +159,29 @@ impl Contents {
                 first: _,
                 last: _,
                 change: _,
+                is_carried_over: _,
+                subjects: _,
             } = finding;
             evidence.iter_mut().for_each(|evidence| evidence.for_each_input_text(visit));
             let episode_nodes = episodes.iter_mut().filter_map(|episode| episode.node.as_mut());
             nodes.iter_mut().chain(subject).chain(values.values_mut()).chain(episode_nodes).for_each(&mut *visit);
         }
-        for Unknown { template, nodes, evidence, count: _, ongoing: _, first: _, last: _, change: _ } in unknown {
+        for Unknown {
+            template,
+            nodes,
+            evidence,
+            count: _,
+            ongoing: _,
+            first: _,
+            last: _,
+            change: _,
+            template_hash: _,
+        } in unknown
+        {
             evidence.iter_mut().for_each(|evidence| evidence.for_each_input_text(visit));
             nodes.iter_mut().chain([template]).for_each(&mut *visit);
         }
-        for Fact { node, name, value, path, line: _ } in facts {
+        for Fact { node, name, value, path, line: _, is_hidden: _ } in facts {
             [name, value, path].into_iter().chain(node).for_each(&mut *visit);
         }
         if let Some(Baseline { input, facts }) = baseline {
@@ -173,14 +202,29 @@ impl Contents {
             .filter_map(|mark| mark.node.as_mut())
             .chain(paths)
             .chain(inputs)
+            .chain(&mut redaction.unreviewed)
             .chain(notices.iter_mut().map(|notice| &mut notice.text))
             .for_each(visit);
     }
 }
 
 impl Evidence {
+    fn hide_fields(&mut self, masker: &mut Masker) {
+        if self.hidden.is_empty() {
+            return;
+        }
+        let hidden = |number: u64| self.hidden.iter().find(|(line, _)| *line == number).map(|(_, hidden)| *hidden);
+        let lines: Vec<_> =
+            (self.line..).zip(self.text.lines()).map(|(number, line)| masker.hide(line, hidden(number))).collect();
+        self.text = Some(lines.join("\n").trim().to_owned())
+            .filter(|text| !text.is_empty())
+            .unwrap_or_else(|| masker.stand_ins.fresh(Kind::Part));
+        self.context.iter_mut().for_each(|line| line.text = masker.hide(&line.text, hidden(line.line)));
+    }
+
     fn for_each_input_text(&mut self, visit: &mut dyn FnMut(&mut String)) {
-        let Evidence { path, text, node, input, context, focus: _, line: _, time: _, shows: _, at: _ } = self;
+        let Evidence { path, text, node, input, context, focus: _, line: _, time: _, shows: _, at: _, hidden: _ } =
+            self;
         // As one block, so that a key that spans lines is seen whole. Masking keeps line breaks.
         let mut block = context.iter().map(|line| line.text.replace('\n', " ")).collect::<Vec<_>>().join("\n");
         visit(&mut block);

@@ -1,23 +1,51 @@
 //! One value always gets the same stand-in. They are numbered, not hashed, since a hash of an address can be reversed.
 
 use std::collections::{BTreeMap, HashMap};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::net::IpAddr;
+use std::ops::Range;
 
-use super::Kind;
+use super::subnets::Subnets;
+use crate::secret::{Found, Kind};
 use crate::text::STAND_IN_PREFIX;
 
 #[derive(Default)]
 pub struct StandIns {
     numbers: BTreeMap<Kind, HashMap<String, u32>>,
-    keeps_shape: bool,
+    /// Only where stand-ins keep the shape of what they replace.
+    subnets: Option<Subnets>,
 }
 
 impl StandIns {
     pub fn keeping_shape() -> Self {
-        Self { keeps_shape: true, ..Self::default() }
+        Self { subnets: Some(Subnets::default()), ..Self::default() }
+    }
+
+    pub fn learn_subnets(&mut self, text: &str, found: &Found) {
+        let Some(subnets) = &mut self.subnets else { return };
+        for (range, _) in found.iter().filter(|(_, kind)| *kind == Kind::Address) {
+            let written = text[range.clone()].parse().ok().zip(prefix_length(&text[range.end..]));
+            written
+                .and_then(|(address, length)| ipnet::IpNet::new(address, length).ok())
+                .into_iter()
+                .for_each(|subnet| subnets.learn(subnet));
+        }
+    }
+
+    /// For the value at a range of the text.
+    pub fn at(&mut self, kind: Kind, text: &str, range: Range<usize>) -> String {
+        let (value, after) = (&text[range.clone()], &text[range.end..]);
+        let numbered = self.of(kind, value);
+        match (value.parse::<IpAddr>(), &mut self.subnets) {
+            // A reverse lookup writes it backwards, so it is no member of anything.
+            (Ok(address), Some(subnets)) if kind == Kind::Address && !after.starts_with(".in-addr") => {
+                subnets.stand_in(address, prefix_length(after)).to_string()
+            }
+            _ => numbered,
+        }
     }
 
     pub fn of(&mut self, kind: Kind, value: &str) -> String {
+        let kind = if kind == Kind::SecretName { Kind::Secret } else { kind };
         let address = value.parse::<IpAddr>().ok().filter(|_| kind == Kind::Address);
         let canonical = match kind {
             Kind::Mac => value.replace([':', '-'], "").to_lowercase(),
@@ -27,14 +55,11 @@ impl StandIns {
         let next = numbers.len() as u32 + 1;
         let number = *numbers.entry(canonical).or_insert(next);
         let [_, high, middle, low] = number.to_be_bytes();
-        match (kind, address) {
-            // The ranges set aside for benchmarks, which no real network routes.
-            (_, Some(IpAddr::V4(_))) if self.keeps_shape => Ipv4Addr::new(198, 18 + high % 2, middle, low).to_string(),
-            (_, Some(IpAddr::V6(_))) if self.keeps_shape => {
-                Ipv6Addr::from_bits(0x2001_0002 << 96 | u128::from(number)).to_string()
+        match kind {
+            Kind::Mac if self.subnets.is_some() && value.len() == 12 => {
+                format!("020000{high:02x}{middle:02x}{low:02x}")
             }
-            (Kind::Mac, _) if self.keeps_shape && value.len() == 12 => format!("020000{high:02x}{middle:02x}{low:02x}"),
-            (Kind::Mac, _) if self.keeps_shape => format!("02:00:00:{high:02x}:{middle:02x}:{low:02x}"),
+            Kind::Mac if self.subnets.is_some() => format!("02:00:00:{high:02x}:{middle:02x}:{low:02x}"),
             _ => format!("{STAND_IN_PREFIX}{}-{number}", name(kind)),
         }
     }
@@ -49,10 +74,14 @@ impl StandIns {
     }
 }
 
+fn prefix_length(after: &str) -> Option<u8> {
+    after.strip_prefix('/')?.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
 fn name(kind: Kind) -> &'static str {
     match kind {
         Kind::Key => "key",
-        Kind::Secret => "secret",
+        Kind::Secret | Kind::SecretName => "secret",
         Kind::Email => "email",
         Kind::Serial => "serial",
         Kind::Mac => "mac",

@@ -1,4 +1,5 @@
 use super::*;
+use crate::vocabulary::Redact;
 
 fn masked(level: Redact, text: &str) -> String {
     let mut texts = [text.to_owned()];
@@ -72,4 +73,156 @@ fn strict_learns_names_from_a_paste() {
         r#"nodes "masked-host-1" not found; kube-proxy-masked-host-1 at masked-ip-1, masked-host-2, ghcr.io/a, main.go"#
     );
     assert_eq!(masked(Redact::None, text), text);
+}
+
+#[test]
+fn the_whole_value_goes_in_any_syntax() {
+    for (text, expected) in [
+        (r#"  ~ password   = "old1" -> "new2""#, r#"  ~ password   = "§1" -> "§2""#),
+        (
+            "Env:[]EnvVar{EnvVar{Name:DB_PASSWORD,Value:two words,ValueFrom:nil,},}",
+            "Env:[]EnvVar{EnvVar{Name:DB_PASSWORD,Value:§1,ValueFrom:nil,},}",
+        ),
+        (
+            r#"[{"value": "first", "name": "API_TOKEN"}, {"name": "MODE", "value": "quick"}]"#,
+            r#"[{"value": "§1", "name": "API_TOKEN"}, {"name": "MODE", "value": "quick"}]"#,
+        ),
+        ("passphrase: purple monkey dishwasher # why\nnext: 1", "passphrase: §1 # why\nnext: 1"),
+        (r"password: Ab3\xyz9", "password: §1"),
+        (
+            "DB_PASSWORD_2: abc1\nSECRET_KEY_BASE=abc2\nTOKEN_FILE=abc3",
+            "DB_PASSWORD_2: §1\nSECRET_KEY_BASE=§2\nTOKEN_FILE=abc3",
+        ),
+        ("{“password”: “a b”}", "{“password”: “§1”}"),
+        (r#"["/bin/x" "--password" "abc1"] --token --next"#, r#"["/bin/x" "--password" "§1"] --token --next"#),
+        ("args:\n- --token\n- abc1\n- --v", "args:\n- --token\n- §1\n- --v"),
+        ("oidc-client-secret:\n  values:\n    - abc1\nother: x", "oidc-client-secret:\n  values:\n    - §1\nother: x"),
+        ("password: |\n  line one\n  line two\nuser: u", "password: |\n  §1\n  §2\nuser: u"),
+        ("dsn app:abc1@tcp(db:3306)/app; curl -u bob:abc2 h", "dsn §1@tcp(db:3306)/app; curl -u bob:§2 h"),
+        ("\x1b[31mtoken\x1b[0m=ab\x1b[1mc1 next", "\x1b[31mtoken\x1b[0m=§1\x1b[1m§2 next"),
+        ("<password>a b</password> password: 'it''s'", "<password>§1</password> password: '§2'"),
+    ] {
+        assert_eq!(masked(Redact::Standard, text), expected.replace('§', "masked-secret-"));
+    }
+}
+
+#[test]
+fn a_value_that_the_terminal_cut_goes_on_both_lines() {
+    let text = format!("{} jointoken=Abc7\nDef8Tail quiet\n[ 9.1] next", "x".repeat(70));
+    assert!(masked(Redact::Standard, &text).ends_with("jointoken=masked-secret-1\nmasked-secret-2 quiet\n[ 9.1] next"));
+    let whole = format!("{} token=Abc7\nError: no\n", "x".repeat(70));
+    assert!(masked(Redact::Standard, &whole).ends_with("\nError: no\n"));
+}
+
+#[test]
+fn a_filler_serial_is_no_serial() {
+    let text = "serialNumber: \"00000000\"\nserial: Default string\npriority: 2000000000";
+    assert_eq!(masked(Redact::Standard, text), text);
+    assert_eq!(
+        masked(Redact::Standard, "serial: 20000001\nid 120000001 20000001"),
+        "serial: masked-serial-1\nid 120000001 masked-serial-1"
+    );
+}
+
+#[test]
+fn strict_tells_domains_from_keys_types_and_files() {
+    for name in [
+        "git.fig.ca",
+        "nas.fig.casa",
+        "NAS.Fig.COM",
+        "fig.co.uk",
+        "box.lan",
+        "talos.fig.network",
+        "fig.dev",
+        "ip-10-2-0-7",
+    ] {
+        assert_eq!(masked(Redact::Strict, &format!("reach {name} now")), "reach masked-host-1 now");
+    }
+    let kept = "nvidia.com/gpu routestatuses.net.talos.dev.yaml routestatuses.net machine.network metadata.name run.sh \
+                support.zip runtime.Run main.run( net.ipv4.ip_forward kubelet.service 10.96.0.1:443";
+    assert_eq!(masked(Redact::Strict, kept), kept);
+}
+
+#[test]
+fn strict_finds_nodes_in_tables_and_prompts() {
+    let text = "me@desk:~$ talosctl -n fig-a,fig-b get x\nNAME    STATUS   ROLES\nfig-c   Ready    <none>\n\nNAME    READY   NODE\nweb-1   1/1     fig-d\n";
+    let masked = masked(Redact::Strict, text);
+    assert!(!masked.contains("fig") && !masked.contains("desk") && masked.contains("web-1"), "{masked}");
+}
+
+#[test]
+fn fields_are_hidden_unless_they_are_known_to_be_safe() {
+    let resource = |kind: &str, spec: &str| {
+        masked_paste(&format!("metadata:\n    type: {kind}.talos.dev\n    id: a\nspec:\n{spec}"))
+    };
+    assert!(
+        resource("Widgets.new", "    colour: teal\n    size: 3\n    bytes:\n        - 104\n")
+            .ends_with("    colour: masked-part-1\n    size: 3\n    bytes:\n        - masked-part-2\n")
+    );
+    assert!(
+        resource("HostnameStatuses.net", "    hostname: fig\n    motto: |\n        teal\n")
+            .ends_with("    hostname: fig\n    motto: masked-part-1\n\n")
+    );
+    for config in [
+        "machine:\n  env:\n    A: teal\n  type: worker\n",
+        "- op: add\n  path: /machine/env/A\n  value: teal\n- op: worker\n",
+        "+ machine:\n+   files:\n+     - content: teal\n+       path: worker\n",
+        "apiVersion: v1alpha1\nkind: WidgetConfig\nname: worker\ncolour: teal\n",
+        "apiVersion: v1alpha1\nkind: KubeStaticPodConfig\nname: worker\npod:\n  a: teal\n",
+        r#"--patch '{"machine":{"env":{"A":"teal"},"files":[{"content":"teal"}],"type":"worker"}}'"#,
+        r#"worker = "machine:\n  env:\n    A: teal\n""#,
+        "{\n  \"machine\": {\n    \"env\": {\n      \"A\": \"teal\"\n    },\n    \"type\": \"worker\"\n  }\n}\n",
+    ] {
+        let masked = masked_paste(config);
+        assert!(
+            !masked.contains("teal") && masked.contains("worker") && masked.lines().count() == config.lines().count(),
+            "{masked}"
+        );
+    }
+}
+
+#[test]
+fn stand_ins_keep_subnets_apart_and_members_inside() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut nets: Vec<String> = [
+        "10.0.0.0/8",
+        "10.96.0.0/12",
+        "172.16.0.0/12",
+        "192.168.0.0/16",
+        "2a01:4f8::/32",
+        "fd12:3::/48",
+        "fd12:3::7/64",
+        "2a01:4f8:1::9/64",
+    ]
+    .map(String::from)
+    .into();
+    for _ in 0..120 {
+        let start = random.choice(["10.20", "10.96", "10.244", "172.17", "192.168", "93.184"]).unwrap();
+        nets.push(format!(
+            "{start}.{}.{}/{}",
+            random.u8(..4),
+            random.u8(1..),
+            random.choice([16, 22, 23, 24, 28, 32]).unwrap()
+        ));
+    }
+    let mut masked = nets.clone();
+    Masker::for_bundle(Redact::Strict).mask_all(&mut masked);
+    let parsed = |all: &[String]| all.iter().map(|net| net.parse::<ipnet::IpNet>().unwrap()).collect::<Vec<_>>();
+    let (before, after) = (parsed(&nets), parsed(&masked));
+    for (a, b) in (0..nets.len()).flat_map(|a| (0..nets.len()).map(move |b| (a, b))) {
+        assert_eq!(
+            before[a].contains(&before[b]),
+            after[a].contains(&after[b]),
+            "{} {} became {} {}",
+            nets[a],
+            nets[b],
+            masked[a],
+            masked[b]
+        );
+    }
+    assert!(
+        masked.iter().all(|net| !["10.20.", "172.", "192.168", "93.", "2a01", "fd12"]
+            .iter()
+            .any(|start| net.starts_with(start)))
+    );
 }

@@ -44,8 +44,9 @@ impl<'a> MaskedLog<'a> {
             .map(|record| std::ptr::from_ref(*record))
             .zip(blocks.iter().flat_map(|block| block.split('\n')))
             .collect();
-        let message =
-            |line: &LogLine| inert(messages.get(&std::ptr::from_ref(line.record)).unwrap_or(&"")).into_owned();
+        let mut message = |line: &LogLine| {
+            inert(&masker.hide(messages.get(&std::ptr::from_ref(line.record)).unwrap_or(&""), line.hidden)).into_owned()
+        };
         Self {
             lines: lines.iter().map(|line| (line, message(line))).collect(),
             labels: labels.into_keys().zip(masked_labels.iter().map(|label| inert_line(label))).collect(),

@@ -17,7 +17,7 @@ pub use markdown::plain as markdown_text;
 pub use signatures::{signature_json, signature_page, signature_table};
 pub use terminal::{Terminal, summary, text};
 pub use triage::{Triage, TriageRow};
-pub use words::masked_counts;
+pub use words::{masked_counts, unreviewed_note};
 
 use crate::redact::Report;
 

@@ -112,7 +112,7 @@ fn node_line(node: &Node) -> String {
 pub fn summary(report: &Report, terminal: Terminal, height: usize, path: &Path, out: &mut dyn Write) -> io::Result<()> {
     // For the shell's prompt, and the notices on stderr.
     let room = height.saturating_sub(
-        1 + report.urgent_notices().map(|notice| notice.len() / terminal.width.max(1) + 1).sum::<usize>(),
+        1 + report.urgent_notices().into_iter().map(|notice| notice.len() / terminal.width.max(1) + 1).sum::<usize>(),
     );
     let attempts = [(3, 8), (2, 6), (1, 6), (1, 3), (0, 6), (0, 3), (0, 1)]
         .into_iter()
@@ -157,7 +157,7 @@ fn summary_page(report: &Report, terminal: Terminal, explained: usize, listed: u
             .for_each(|unknown| page.one_line("  ? ", &unknown.template, PLAIN));
     }
     let in_state = |state| report.findings.iter().filter(|finding| finding.state == state).count();
-    let symptoms = report.findings.iter().filter(|finding| finding.state.is_open() && finding.root.is_some()).count();
+    let symptoms = report.findings.iter().filter(|finding| finding.is_open() && finding.root.is_some()).count();
     let rest = [
         (causes.len().saturating_sub(listed), "more open cause"),
         (symptoms, "symptom"),

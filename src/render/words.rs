@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::redact::Report;
-use crate::report::{Change, Evidence, Finding, Node, Shows, Time};
+use crate::report::{Change, Evidence, Finding, Node, NoticeKind, Shows, Time};
 use crate::text::{counted, listed};
 use crate::time::spoken;
 use crate::vocabulary::Redact;
@@ -43,6 +43,17 @@ pub fn masked_counts(counts: &BTreeMap<&'static str, usize>) -> String {
     format!("{masked}. Masking is by pattern, and can miss.")
 }
 
+/// Starts with a space, unless it is empty.
+pub fn unreviewed_note(types: &[String]) -> String {
+    let is_word = |name: &&String| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'.');
+    let names: Vec<&String> = types.iter().filter(is_word).collect();
+    if types.is_empty() {
+        String::new()
+    } else {
+        format!(" Strings that have not been reviewed are masked, in: {}.", listed(&names, 20))
+    }
+}
+
 /// Splits advice into prose (`false`) and code (`true`).
 pub fn spans(text: &str) -> impl Iterator<Item = (bool, &str)> {
     [false, true].into_iter().cycle().zip(text.split('`')).filter(|(_, part)| !part.is_empty())
@@ -52,8 +63,17 @@ impl Report {
     pub(super) fn redaction_note(&self) -> String {
         match self.redaction.level {
             Redact::None => "Nothing is masked, so this report may hold secrets.".into(),
-            level => format!("Redaction: {level}. {}", masked_counts(&self.redaction.masked)),
+            level => format!(
+                "Redaction: {level}. {}{}",
+                masked_counts(&self.redaction.masked),
+                unreviewed_note(&self.redaction.unreviewed)
+            ),
         }
+    }
+
+    /// For stderr: the first few gaps, and each credential with its place.
+    pub fn urgent_notices(&self) -> Vec<&str> {
+        self.notices_of(NoticeKind::Gap).take(3).chain(self.credential_places().iter().map(String::as_str)).collect()
     }
 
     /// For when there are too many nodes to list.
@@ -83,9 +103,13 @@ impl Report {
         };
         let new_errors = self.unknown.iter().filter(|unknown| unknown.change == Some(Change::New)).count();
         let facts = self.baseline.as_ref().map_or(0, |baseline| baseline.facts.len());
+        let uncompared = match self.findings.iter().filter(|finding| finding.change.is_none()).count() {
+            0 => String::new(),
+            count => format!(", {count} not compared"),
+        };
         let (new, unchanged, gone) = (count(Change::New), count(Change::Unchanged), count(Change::Gone));
         format!(
-            "open findings: {new} new, {unchanged} unchanged, {gone} gone; {}; {}",
+            "open findings: {new} new, {unchanged} unchanged, {gone} gone{uncompared}; {}; {}",
             counted(new_errors, "new unrecognised error"),
             counted(facts, "changed fact")
         )
@@ -132,6 +156,9 @@ impl Finding {
 
     /// `error, active`, and how it compares with the baseline.
     pub(super) fn standing(&self) -> String {
+        if self.is_carried_over {
+            return format!("{}, not compared", self.severity);
+        }
         format!(
             "{}, {}{}",
             self.severity,

@@ -2,6 +2,7 @@
 
 mod baseline;
 mod draft;
+mod holdings;
 mod verdict;
 
 use chrono::{DateTime, Utc};
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 pub use baseline::{Baseline, Change, FactChange};
 pub use draft::Draft;
 
+use crate::secret::Hidden;
 use crate::signature::Captures;
 use crate::time::Millis;
 use crate::vocabulary::{Redact, Role, Severity, display_as_json};
@@ -53,6 +55,9 @@ pub struct Contents {
     /// Why a bundle without problems still cannot be called healthy.
     #[serde(skip)]
     pub doubt: Option<&'static str>,
+    /// The ids of the open problems that `--ignore` left out.
+    #[serde(skip)]
+    pub ignored: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -65,7 +70,7 @@ pub struct Notice {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum NoticeKind {
-    /// Something is missing from the input.
+    /// Something is missing from the input, or could not be compared.
     Gap,
     /// The input holds a credential.
     Credential,
@@ -151,8 +156,14 @@ pub struct Finding {
     /// The most telling line comes first.
     pub evidence: Vec<Evidence>,
     pub episodes: Vec<Episode>,
-    /// Only with a baseline.
+    /// Only with a baseline, and not where the two cannot be compared.
     pub change: Option<Change>,
+    /// Only the baseline has it, and the input cannot show whether it is gone. It does not count in the verdict.
+    #[serde(skip)]
+    pub is_carried_over: bool,
+    /// Each subject that it stands for, and whether that is open.
+    #[serde(skip)]
+    pub subjects: Vec<(Option<String>, bool)>,
     /// For the placeholders in the texts, which are filled after masking.
     #[serde(skip)]
     pub values: Captures,
@@ -177,6 +188,9 @@ pub struct Evidence {
     /// The words that shortening must keep.
     #[serde(skip)]
     pub focus: String,
+    /// Those of its lines that belong to a field that may not be shown.
+    #[serde(skip)]
+    pub hidden: Vec<(u64, Hidden)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
@@ -235,6 +249,8 @@ pub struct Unknown {
     pub evidence: Vec<Evidence>,
     /// Only with a baseline.
     pub change: Option<Change>,
+    #[serde(skip)]
+    pub template_hash: u64,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -244,6 +260,9 @@ pub struct Fact {
     pub value: String,
     pub path: String,
     pub line: u64,
+    /// Its field may not be shown.
+    #[serde(skip)]
+    pub is_hidden: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -281,6 +300,8 @@ pub struct Redaction {
     pub level: Redact,
     /// How many different values of each kind were masked. Masking is by pattern, and can miss.
     pub masked: BTreeMap<&'static str, usize>,
+    /// The input's resource types and config kinds with fields that have not been reviewed. Their strings are masked.
+    pub unreviewed: Vec<String>,
 }
 
 impl State {
@@ -291,7 +312,11 @@ impl State {
 
 impl Finding {
     pub fn is_problem(&self) -> bool {
-        self.state.is_open() && self.severity >= Severity::Warning
+        self.is_open() && self.severity >= Severity::Warning
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.state.is_open() && !self.is_carried_over
     }
 }
 
@@ -307,11 +332,6 @@ impl Contents {
         self.notices.iter().filter(move |notice| notice.kind == kind).map(|notice| notice.text.as_str())
     }
 
-    /// The first few gaps, and each credential.
-    pub fn urgent_notices(&self) -> impl Iterator<Item = &str> {
-        self.notices_of(NoticeKind::Gap).take(3).chain(self.notices_of(NoticeKind::Credential))
-    }
-
     pub fn symptoms<'a>(&'a self, root: &'a Finding) -> impl Iterator<Item = &'a Finding> {
         self.findings.iter().filter(|finding| finding.root.as_ref() == Some(&root.key))
     }
@@ -319,7 +339,7 @@ impl Contents {
     /// The open root causes that are, or lead to, a warning or worse.
     pub fn causes(&self) -> impl Iterator<Item = &Finding> {
         let matters = |root: &&Finding| root.is_problem() || self.symptoms(root).any(Finding::is_problem);
-        self.findings.iter().filter(|finding| finding.root.is_none() && finding.state.is_open()).filter(matters)
+        self.findings.iter().filter(|finding| finding.root.is_none() && finding.is_open()).filter(matters)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The one sentence at the top.
 
 use super::{Contents, Finding, State, Status, Verdict};
-use crate::text::counted;
+use crate::text::{counted, listed};
 
 impl Verdict {
     pub fn of(report: &Contents) -> Self {
@@ -13,6 +13,13 @@ impl Verdict {
                 if count == 1 { "is" } else { "are" }
             )),
         };
+        let ignored = (!report.ignored.is_empty()).then(|| {
+            format!(
+                "--ignore leaves out {}, which {} open",
+                listed(&report.ignored, 5),
+                if report.ignored.len() == 1 { "is" } else { "are" }
+            )
+        });
         let mut causes = report.causes();
         let (status, mut clauses) = match (causes.next(), report.doubt) {
             (Some(root), _) => {
@@ -20,7 +27,10 @@ impl Verdict {
                 let more = (others > 0).then(|| {
                     format!("{} {} open", counted(others, "other problem"), if others == 1 { "is" } else { "are" })
                 });
-                (Status::Problems, [Some(root_clause(root)), more].into_iter().flatten().collect())
+                (Status::Problems, [Some(root_clause(root)), more, ignored].into_iter().flatten().collect())
+            }
+            (None, _) if let Some(ignored) = ignored => {
+                (Status::Inconclusive, vec![format!("No other known failure is open, but {ignored}")])
             }
             (None, Some(doubt)) => (Status::Inconclusive, vec![format!("No known failure is open, but {doubt}")]),
             (None, None) => {

@@ -12,8 +12,8 @@ use super::window::{AFTER, Slot, Window};
 use super::{At, Event, EventKind, KeptRecord, Key, Matcher, Owner, Sample, Scanned, Track, lifecycle};
 use crate::input::{Entry, Kind};
 use crate::record::{Line, Record, Stamp, template};
+use crate::secret::Credential;
 use crate::signature::{Captures, Condition, List, Signature};
-use crate::snapshot::Credential;
 use crate::vocabulary::Source;
 
 const MAX_TRACKS: usize = 1024;
@@ -238,6 +238,6 @@ impl<'a> LineScanner<'a> {
             scanned.tracks.push(track);
         }
         scanned.facts.append(&mut self.found.facts);
-        scanned.credentials.append(&mut self.found.credentials);
+        self.found.credentials.into_iter().for_each(|(line, credential)| scanned.note_credential(line, credential));
     }
 }

@@ -8,8 +8,9 @@ use super::Owner;
 use super::lifecycle;
 use super::prefilter::Prefilter;
 use crate::record;
+use crate::secret::Credential;
 use crate::signature::{Condition, Database, LineMatch, List, Signature, SignatureId, Subject, anchor};
-use crate::snapshot::{self, Credential};
+use crate::snapshot;
 use crate::vocabulary::Source;
 
 /// One `contains` text of one condition.

@@ -18,11 +18,13 @@ pub use matcher::Matcher;
 pub use series::{At, BURST_GAP, Run, Sample, Series};
 pub use state::{Observation, Owner};
 
-pub use track::{Key, OTHERS, Track, Unknown};
+pub use track::{Key, MAX_DROPPED_TEMPLATES, OTHERS, Track, Unknown, template_hash};
 
 use crate::input::{Entry, Kind};
 use crate::record::{self, HealthChecks, Line, Paste, Record, ServiceLog, Tool};
-use crate::snapshot::{Credential, Document, FoundFact, Sink, Splitter, Tables};
+use crate::secret::{Credential, Fields, HiddenLines, Learned, Search, View, Watch};
+use crate::snapshot::{Document, FoundFact, Sink, Splitter, Tables};
+use crate::vocabulary::Redact;
 use lines::LineScanner;
 use state::StateScanner;
 
@@ -35,7 +37,11 @@ pub struct Scanned {
     /// With the node that the text names, if it does.
     pub facts: Vec<(Option<String>, FoundFact)>,
     /// The first line of each kind.
-    pub credentials: Vec<(u64, &'static Credential)>,
+    pub credentials: Vec<(u64, Credential)>,
+    pub secrets: Learned,
+    pub hidden: HiddenLines,
+    /// The types in which lines are hidden because they have not been reviewed.
+    pub unreviewed: BTreeSet<String>,
     pub checks: HealthChecks,
     pub tools: BTreeSet<Tool>,
     pub has_zoneless_times: bool,
@@ -70,7 +76,19 @@ impl Sink for Scanner<'_> {
     }
 }
 
-pub fn scan(matcher: &Matcher, entry: &Entry, reader: &mut dyn Read) -> Scanned {
+/// `level` says which secrets to learn on the way.
+pub fn scan(matcher: &Matcher, entry: &Entry, reader: &mut dyn Read, level: Redact) -> Scanned {
+    if level == Redact::None || entry.kind == Kind::Binary {
+        return scan_text(matcher, entry, reader);
+    }
+    let search = Search { is_strict: level == Redact::Strict, may_be_cut: entry.kind == Kind::Loose };
+    let mut watch = Watch::new(crate::text::decoded(reader), search);
+    let mut scanned = scan_text(matcher, entry, &mut watch);
+    scanned.secrets.append(watch.finish());
+    scanned
+}
+
+fn scan_text(matcher: &Matcher, entry: &Entry, reader: &mut dyn Read) -> Scanned {
     let mut scanned = Scanned::default();
     let mut scanner =
         Scanner { lines: LineScanner::new(matcher, entry), state: StateScanner::new(matcher), refusal: None };
@@ -102,7 +120,12 @@ fn scan_loose(reader: &mut dyn Read, scanner: &mut Scanner, scanned: &mut Scanne
         yaml.push(line.number, &text, scanner);
         tables.push(line, &text, scanner);
     };
-    scanned.cut_lines = record::for_each_line(reader, |raw| paste.push(raw, &mut take));
+    let mut fields = Fields::new(None);
+    scanned.cut_lines = record::for_each_line(reader, |raw| {
+        scanned.note_field(&mut fields, raw.number, &View::colourless(&crate::text::lossy(raw.text)).text);
+        paste.push(raw, &mut take);
+    });
+    scanned.close_fields(fields);
     paste.flush(&mut take);
     yaml.finish(scanner);
     tables.finish(scanner);
@@ -111,25 +134,33 @@ fn scan_loose(reader: &mut dyn Read, scanner: &mut Scanner, scanned: &mut Scanne
 
 /// A resource's text is never matched as log lines, since a manifest can hold any words.
 fn scan_resource(resource: &str, is_needed: bool, reader: &mut dyn Read, scanner: &mut Scanner, scanned: &mut Scanned) {
-    let may_expose = Credential::may_be_in(resource);
-    if !is_needed && !may_expose {
-        return;
-    }
     let mut yaml = Splitter::of_type(resource);
+    let mut fields = Fields::new(Some(resource));
     let cut_lines = record::for_each_line(reader, |raw| {
-        if let Some(credential) = may_expose.then(|| Credential::in_resource(resource, raw.text)).flatten() {
-            scanned.note_credential(raw.number, credential);
-        }
+        let line = crate::text::lossy(raw.text);
+        scanned.note_field(&mut fields, raw.number, &line);
         if is_needed {
-            yaml.push(raw.number, &crate::text::lossy(raw.text), scanner);
+            yaml.push(raw.number, &line, scanner);
         }
     });
+    scanned.close_fields(fields);
     yaml.finish(scanner);
     scanned.cut_lines = if is_needed { cut_lines } else { 0 };
 }
 
 impl Scanned {
-    fn note_credential(&mut self, line: u64, credential: &'static Credential) {
+    fn note_field(&mut self, fields: &mut Fields, number: u64, line: &str) {
+        if let Some(hidden) = fields.look(number, line) {
+            self.hidden.add(number, hidden);
+        }
+    }
+
+    fn close_fields(&mut self, fields: Fields) {
+        fields.credentials.into_iter().for_each(|(line, credential)| self.note_credential(line, credential));
+        self.unreviewed = fields.unreviewed;
+    }
+
+    fn note_credential(&mut self, line: u64, credential: Credential) {
         if self.credentials.iter().all(|(_, known)| *known != credential) {
             self.credentials.push((line, credential));
         }

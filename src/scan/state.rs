@@ -9,7 +9,7 @@ use super::{At, Matcher, OTHERS, Sample, Scanned};
 use crate::record::{self, Record, Stamp};
 use crate::signature::{Captures, Condition, List, SignatureId};
 use crate::snapshot::{self, Document, Source, text_of};
-use crate::time;
+use crate::{secret, time};
 
 const MAX_FAILURES: usize = 256;
 const MAX_OTHER_OBSERVATIONS: usize = 20_000;
@@ -120,6 +120,23 @@ impl<'a> StateScanner<'a> {
         (*count, *last) = (*count + 1, self.found.observations.len());
         let is_overflow = *count > cap;
 
+        // A captured value goes into the title, where no line number tells that its field is hidden.
+        for path in condition
+            .values
+            .values()
+            .flat_map(|paths| paths.iter())
+            .filter_map(|path| path.compiled().ok())
+            .filter(|_| is_failure)
+        {
+            let hidden = path
+                .query_located(value)
+                .all()
+                .into_iter()
+                .filter(|found| !secret::is_shown(&document.resource, &found.location().to_json_pointer()));
+            hidden
+                .filter_map(|found| text_of(found.node()))
+                .for_each(|text| self.found.secrets.add(&text, secret::Kind::Part));
+        }
         let quoted = if is_failure { quoted_values(condition, value) } else { Vec::new() };
         if is_failure && !is_overflow && self.matcher.signature(owner.signature).general {
             let specific =
@@ -154,7 +171,8 @@ impl<'a> StateScanner<'a> {
     }
 
     pub fn finish(self, scanned: &mut Scanned) {
-        (scanned.observations, scanned.facts) = (self.found.observations, self.found.facts);
+        (scanned.observations, scanned.facts, scanned.secrets) =
+            (self.found.observations, self.found.facts, self.found.secrets);
     }
 }
 

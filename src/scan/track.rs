@@ -17,6 +17,7 @@ const MAX_SUBJECTS: usize = 64;
 const MAX_RECOVERY_SUBJECTS: usize = 1024;
 const MAX_TEMPLATES: usize = 256;
 const KEPT_TEMPLATES: usize = 48;
+pub const MAX_DROPPED_TEMPLATES: usize = 4096;
 const MAX_EVENTS: usize = 2000;
 const MAX_ECHOES: usize = 400;
 const LAST_ERRORS: usize = 3;
@@ -50,6 +51,8 @@ pub struct Track {
     pub unknown: FxHashMap<String, Unknown>,
     /// Lines of rare, old templates that were let go.
     pub dropped_unknown: u64,
+    /// Their templates' hashes, so that a baseline still knows them.
+    pub dropped_templates: Vec<u64>,
     pub events: Vec<Event>,
     /// Hashes of Talos's own messages, which other logs repeat on their own clocks.
     pub echoes: Vec<(u64, Stamp)>,
@@ -103,6 +106,9 @@ impl Track {
         let newest = (count / 2).min(ranked.len());
         ranked[newest..].sort_by_key(|(_, unknown)| Reverse(unknown.series.count()));
         self.dropped_unknown += ranked.iter().skip(count).map(|(_, unknown)| unknown.series.count()).sum::<u64>();
+        let room = MAX_DROPPED_TEMPLATES - self.dropped_templates.len();
+        self.dropped_templates
+            .extend(ranked.iter().skip(count).take(room).map(|(template, _)| template_hash(template)));
         self.unknown.extend(ranked.into_iter().take(count));
     }
 
@@ -132,6 +138,10 @@ impl Track {
             .for_each(Series::shrink);
         self.subjects = FxHashMap::default();
     }
+}
+
+pub fn template_hash(template: &str) -> u64 {
+    std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, template)
 }
 
 /// A paste of a few nodes gives each the whole cap; one of hundreds cannot.

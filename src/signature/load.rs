@@ -13,6 +13,9 @@ use crate::text;
 /// Each built-in signature's path and text.
 pub const BUILTIN_SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
 
+/// The texts and patterns that the built-in conditions look for.
+pub const MATCHED_TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/matched.txt"));
+
 #[derive(Clone)]
 pub struct SignatureFile {
     pub path: String,

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 pub use advice::fill;
 pub use condition::{Captures, Condition, LineMatch, anchor, fits_source};
 pub use language::{Expectation, List, Scope, Signature, Subject, Test};
-pub use load::{BUILTIN_SOURCES, SignatureFile, parse, read_folder};
+pub use load::{BUILTIN_SOURCES, MATCHED_TEXT, SignatureFile, parse, read_folder};
 pub use values::Duration;
 
 use crate::error::{Error, Result};

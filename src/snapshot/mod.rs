@@ -1,6 +1,6 @@
 //! Captured state: resources, Kubernetes lists and tables become documents, and documents become facts.
 
-mod credentials;
+mod catalogue;
 mod facts;
 mod splitter;
 mod tables;
@@ -10,7 +10,7 @@ use std::cell::OnceCell;
 
 use serde_json::Value;
 
-pub use credentials::Credential;
+pub use catalogue::{ResourceType, short_type};
 pub use facts::{FoundFact, facts_of, has_facts, memory_of};
 pub use splitter::Splitter;
 pub use tables::Tables;

@@ -118,7 +118,7 @@ impl Chunk {
 
 fn type_of(document: &Value) -> Option<String> {
     if let Some(cosi_type) = document.pointer("/metadata/type").and_then(Value::as_str) {
-        return Some(cosi_type.trim_end_matches(".talos.dev").to_lowercase());
+        return Some(super::short_type(cosi_type));
     }
     [("/status/nodeInfo", "nodes"), ("/spec/containers", "pods")]
         .into_iter()

@@ -5,6 +5,7 @@
 mod architecture;
 mod archives;
 mod authoring;
+mod baseline;
 mod commands;
 mod containers;
 mod damage;
@@ -12,6 +13,7 @@ mod diagnosis;
 mod documentation;
 mod pastes;
 mod redaction;
+mod secrets;
 mod support;
 mod text_stays_text;
 mod triage;

@@ -102,7 +102,7 @@ fn no_planted_secret_reaches_any_output() {
     }
 }
 
-fn unpacked(desk: &Desk, name: &str) -> Vec<(String, String)> {
+pub fn unpacked(desk: &Desk, name: &str) -> Vec<(String, String)> {
     let bytes = std::fs::read(desk.path(name)).unwrap();
     let archive = rawzip::ZipArchive::from_slice(&bytes).unwrap();
     let (mut entries, mut files) = (archive.entries(), Vec::new());

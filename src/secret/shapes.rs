@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::{Found, Kind, ends_word, run_end, run_start, starts_word};
+use super::found::{Found, Kind, ends_word, run_end, run_start, starts_word};
 
 const SHORTEST_BLOB: usize = 32;
 /// PEM, OpenSSH and MIME.

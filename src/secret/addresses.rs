@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use super::{Found, Kind, ends_word, run_end, run_start, starts_word};
+use super::found::{Found, Kind, ends_word, run_end, run_start, starts_word};
 
 static SHAPES: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let pattern = r"(?xi) \d+(?:\.\d+){3,} | [23f][0-9a-f]{3}:[0-9a-f]{0,4}:[0-9a-f:]*
@@ -14,11 +14,22 @@ static SHAPES: LazyLock<Option<Regex>> = LazyLock::new(|| {
     RegexBuilder::new(pattern).unicode(false).build().ok()
 });
 
+/// The default subnets, and the API's, DNS's and host DNS's addresses in them, are the same in every cluster.
+const KUBERNETES_DEFAULTS: [Ipv4Addr; 5] = [
+    Ipv4Addr::new(10, 96, 0, 0),
+    Ipv4Addr::new(10, 96, 0, 1),
+    Ipv4Addr::new(10, 96, 0, 9),
+    Ipv4Addr::new(10, 96, 0, 10),
+    Ipv4Addr::new(10, 244, 0, 0),
+];
+
 pub fn find(text: &str, is_strict: bool, found: &mut Found) {
     for hit in SHAPES.iter().flat_map(|regex| regex.find_iter(text.as_bytes())) {
         let (range, value) = (hit.range(), &text[hit.range()]);
         match value.as_bytes() {
-            [b'e' | b'E', b'n' | b'N', ..] => found.push((range.start + 3..range.end, Kind::Mac)),
+            [b'e' | b'E', b'n' | b'N', ..] => {
+                found.extend((!value.starts_with("enx020000")).then_some((range.start + 3..range.end, Kind::Mac)))
+            }
             _ if value.contains('.') => found.extend(ipv4(text, range, is_strict).map(|range| (range, Kind::Address))),
             [_, _, b':' | b'-', ..] => {
                 let is_generic =
@@ -29,13 +40,16 @@ pub fn find(text: &str, is_strict: bool, found: &mut Found) {
             _ => found.extend(ipv6(text, range, is_strict).map(|range| (range, Kind::Address))),
         }
     }
+    let emails = memchr::memchr_iter(b'@', text.as_bytes()).filter(|at| url_credentials(text, *at).is_none());
+    found.extend(emails.filter_map(|at| email(text, at)).map(|range| (range, Kind::Email)));
+}
+
+/// `scheme://user:password@host`, and the `user:password@tcp(host)` of a Go database address.
+pub fn find_credentials(text: &str, found: &mut Found) {
     for at in memchr::memchr_iter(b'@', text.as_bytes()) {
-        match url_credentials(text, at) {
-            Some(credentials) => {
-                let password = text[credentials.clone()].find(':').map(|colon| credentials.start + colon + 1..at);
-                found.extend(password.into_iter().chain([credentials]).map(|range| (range, Kind::Secret)));
-            }
-            None => found.extend(email(text, at).map(|range| (range, Kind::Email))),
+        if let Some(credentials) = url_credentials(text, at) {
+            let password = text[credentials.clone()].find(':').map(|colon| credentials.start + colon + 1..at);
+            found.extend(password.into_iter().chain([credentials]).map(|range| (range, Kind::Secret)));
         }
     }
 }
@@ -55,7 +69,8 @@ fn ipv4(text: &str, range: Range<usize>, is_strict: bool) -> Option<Range<usize>
             .is_some_and(|rest| word.len() > 4 || !rest.ends_with(|c: char| c.is_ascii_alphabetic()))
     });
     let [first, second, ..] = address.octets();
-    let is_anonymous = address.is_loopback()
+    let is_anonymous = KUBERNETES_DEFAULTS.contains(&address)
+        || address.is_loopback()
         || address.is_link_local()
         || first == 0
         || first >= 224
@@ -75,7 +90,7 @@ fn ipv6(text: &str, range: Range<usize>, is_strict: bool) -> Option<Range<usize>
     let (address, length) =
         shorter.iter().find_map(|written| Some((written.parse::<Ipv6Addr>().ok()?, written.len())))?;
     let segments = address.segments();
-    let is_public = segments[0] & 0xe000 == 0x2000 && segments[..2] != [0x2001, 2];
+    let is_public = segments[0] & 0xe000 == 0x2000 && segments[..2] != [0x2001, 2] && segments[0] != 0x3fff;
     let holds_mac = segments[5] & 0xff == 0xff && segments[6] >> 8 == 0xfe;
     let is_private = address.is_unique_local() || address.is_unicast_link_local();
     (starts_word(text, range.start) && (is_public || holds_mac || (is_strict && is_private)))
@@ -84,8 +99,18 @@ fn ipv6(text: &str, range: Range<usize>, is_strict: bool) -> Option<Range<usize>
 
 /// What stands between `://` and this `@`.
 fn url_credentials(text: &str, at: usize) -> Option<Range<usize>> {
+    if text[at..].starts_with("@sha256:") {
+        return None;
+    }
     let word = text.ceil_char_boundary(run_start(text, at, 600, |byte| !byte.is_ascii_whitespace() && byte != b'"'));
-    let start = word + text[word..at].rfind("://")? + 3;
+    let Some(scheme) = text[word..at].rfind("://") else {
+        let colon = word
+            + text[word..at]
+                .find(':')
+                .filter(|_| ["@tcp(", "@unix(", "@("].iter().any(|host| text[at..].starts_with(host)))?;
+        return Some(run_start(text, colon, 64, super::found::is_name_byte)..at);
+    };
+    let start = word + scheme + 3;
     let credentials = &text[start..at];
     // A slash starts the path, unless it follows a colon and something that is no port.
     let is_path = credentials.split_once('/').is_some_and(|(authority, _)| {
@@ -93,7 +118,7 @@ fn url_credentials(text: &str, at: usize) -> Option<Range<usize>> {
             .rsplit_once(':')
             .is_none_or(|(_, port)| port.bytes().all(|byte| byte.is_ascii_digit()) || port.ends_with(']'))
     });
-    (!is_path && !text[at..].starts_with("@sha256:")).then_some(start..at)
+    (!is_path).then_some(start..at)
 }
 
 fn email(text: &str, at: usize) -> Option<Range<usize>> {

@@ -1,0 +1,62 @@
+//! What the input gives away: its secrets, its names, and the credentials that would need rotating.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::dossier::Dossier;
+use crate::secret::{Credential, Kind, Learned};
+use crate::text::listed;
+
+/// With the names of nodes and of the cluster, which no pattern would know.
+pub fn secrets(dossier: &Dossier) -> Learned {
+    let mut all = Learned::default();
+    let mut hosts = dossier.nodes.names();
+    for (name, (_, fact)) in dossier.nodes.iter().flat_map(|node| &node.facts) {
+        match *name {
+            "cluster name" => all.add(&fact.value, Kind::Cluster),
+            "node name" | "host name" | "domain name" => hosts.push(&fact.value),
+            _ => hosts.extend(name.strip_prefix("member ").or(name.strip_prefix("KubeSpan peer "))),
+        }
+    }
+    for host in hosts {
+        all.add(host, Kind::Host);
+        all.add(host.split('.').next().unwrap_or(host), Kind::Host);
+    }
+    for learned in dossier.files.iter().map(|file| &file.scanned.secrets) {
+        all.values.extend(learned.values.iter().map(|(value, kind)| (value.clone(), *kind)));
+    }
+    all
+}
+
+pub fn unreviewed(dossier: &Dossier) -> Vec<String> {
+    let types: BTreeSet<_> = dossier.files.iter().flat_map(|file| &file.scanned.unreviewed).collect();
+    types.into_iter().cloned().collect()
+}
+
+fn places(dossier: &Dossier) -> BTreeMap<Credential, Vec<String>> {
+    let mut places: BTreeMap<_, Vec<String>> = BTreeMap::new();
+    for file in &dossier.files {
+        for (line, credential) in &file.scanned.credentials {
+            places.entry(*credential).or_default().push(format!("{}:{line}", file.entry.path));
+        }
+    }
+    places
+}
+
+fn warning(credential: Credential, place: &str) -> String {
+    let (what, remedy) = credential.described();
+    format!(
+        "the input holds {what} in clear{place}; post only a masked report, or a copy from talosdiag redact. If you have posted it already, {remedy}"
+    )
+}
+
+/// For the report, which must not tell the public where to look.
+pub fn credentials(dossier: &Dossier) -> impl Iterator<Item = String> {
+    places(dossier).into_keys().map(|credential| warning(credential, ""))
+}
+
+pub fn credentials_with_places(dossier: &Dossier) -> Vec<String> {
+    places(dossier)
+        .into_iter()
+        .map(|(credential, places)| warning(credential, &format!(", at {}", listed(&places, 1))))
+        .collect()
+}

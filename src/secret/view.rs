@@ -1,0 +1,93 @@
+//! Text as its reader sees it: without colour codes, and with the lines that a terminal cut put together again.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::record::is_stamped;
+
+const NARROWEST_TERMINAL: usize = 40;
+const USUAL_WIDTHS: [usize; 5] = [80, 100, 120, 132, 160];
+
+pub struct View<'a> {
+    pub text: Cow<'a, str>,
+    /// Where in the view something is left out, and how many bytes have been by then.
+    gaps: Vec<(usize, usize)>,
+}
+
+impl<'a> View<'a> {
+    pub fn colourless(text: &'a str) -> Self {
+        Self::without(text, colour_codes(text))
+    }
+
+    /// Nothing if no line seems to be cut.
+    pub fn rejoined(text: &'a str) -> Option<Self> {
+        let breaks: Vec<_> = line_breaks(text).collect();
+        let starts = std::iter::once(0).chain(breaks.iter().map(|range| range.end));
+        let ends = breaks.iter().map(|range| range.start).chain([text.len()]);
+        let lines: Vec<&str> = starts.zip(ends).map(|(start, end)| &text[start..end]).collect();
+        let widths: Vec<usize> = lines.iter().map(|line| line.chars().count()).collect();
+        let is_cut = |&(at, _): &(usize, &Range<usize>)| {
+            let (width, around) = (widths[at], &widths[at.saturating_sub(1)..at + 2]);
+            let is_column = USUAL_WIDTHS.contains(&width) || around.iter().filter(|other| **other == width).count() > 1;
+            width >= NARROWEST_TERMINAL && widths[at + 1] <= width && continues(lines[at + 1], is_column)
+        };
+        let cuts: Vec<_> = breaks.iter().enumerate().filter(is_cut).map(|(_, range)| range.clone()).collect();
+        (!cuts.is_empty()).then(|| Self::without(text, cuts.into_iter()))
+    }
+
+    /// For values that are known exactly, where a wrong join can do no harm.
+    pub fn as_one_line(text: &'a str) -> Self {
+        Self::without(text, line_breaks(text))
+    }
+
+    fn without(text: &'a str, omitted: impl Iterator<Item = Range<usize>>) -> Self {
+        let (mut kept, mut gaps, mut done) = (String::new(), Vec::new(), 0);
+        for range in omitted {
+            kept.push_str(&text[done..range.start]);
+            gaps.push((kept.len(), range.end - kept.len()));
+            done = range.end;
+        }
+        Self { text: if gaps.is_empty() { text.into() } else { (kept + &text[done..]).into() }, gaps }
+    }
+
+    /// The stretches of the original that a range of the view stands for.
+    pub fn pieces(&self, range: Range<usize>) -> Vec<Range<usize>> {
+        let first = self.gaps.partition_point(|(at, _)| *at <= range.start);
+        let mut shift = first.checked_sub(1).map_or(0, |before| self.gaps[before].1);
+        let (mut pieces, mut start) = (Vec::new(), range.start);
+        for &(at, omitted) in self.gaps[first..].iter().take_while(|(at, _)| *at < range.end) {
+            pieces.extend((start < at).then_some(start + shift..at + shift));
+            (start, shift) = (at, omitted);
+        }
+        pieces.push(start + shift..range.end + shift);
+        pieces
+    }
+}
+
+/// At a terminal's width anything but a new record goes on. Elsewhere only what cannot be a word of its own does.
+fn continues(next: &str, is_column: bool) -> bool {
+    let word = next.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
+    let is_field = next.trim_start_matches([' ', '-']).split(' ').next().is_some_and(|first| {
+        first.strip_suffix(':').is_some_and(|key| key.bytes().all(|byte| byte.is_ascii_alphabetic()))
+    });
+    let is_fragment = word.chars().any(char::is_alphabetic)
+        && word.chars().skip(1).any(|c| c.is_ascii_digit() || (c.is_uppercase() && word.contains(char::is_lowercase)));
+    let starts_anew = next.is_empty() || ["$ ", "```", "{\"", "time="].iter().any(|start| next.starts_with(start));
+    (is_fragment || (is_column && !is_field && !next.starts_with("  "))) && !starts_anew && !is_stamped(next)
+}
+
+fn line_breaks(text: &str) -> impl Iterator<Item = Range<usize>> {
+    memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at - usize::from(text[..at].ends_with('\r'))..at + 1)
+}
+
+/// `ESC [ … letter`, also as JSON and Go write the escape.
+fn colour_codes(text: &str) -> impl Iterator<Item = Range<usize>> {
+    memchr::memchr_iter(b'[', text.as_bytes()).filter_map(|bracket| {
+        text.as_bytes().get(bracket + 1).filter(|next| next.is_ascii_digit() || next.is_ascii_alphabetic())?;
+        let escape = ["\x1b", "\\u001b", "\\x1b"].into_iter().find(|escape| text[..bracket].ends_with(escape))?;
+        let length = text.as_bytes()[bracket + 1..].iter().position(|byte| !byte.is_ascii_digit() && *byte != b';')?;
+        text.as_bytes()[bracket + 1 + length]
+            .is_ascii_alphabetic()
+            .then(|| bracket - escape.len()..bracket + length + 2)
+    })
+}

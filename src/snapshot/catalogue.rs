@@ -1,0 +1,49 @@
+//! The resource types of Talos and Omni that have been reviewed. `data/talos-resources.toml` explains the fields.
+
+use std::collections::BTreeMap;
+use std::sync::OnceLock;
+
+use serde::Deserialize;
+
+/// Sorted by name, each with its JSON.
+const TYPES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/resource_types.rs"));
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ResourceType {
+    pub kind: String,
+    pub aliases: Vec<String>,
+    pub columns: Vec<(String, String)>,
+    pub safe: Vec<String>,
+    pub secret: Vec<String>,
+    pub credentials: BTreeMap<String, String>,
+}
+
+impl ResourceType {
+    /// A run needs few of them, so each is parsed when it is first asked for.
+    pub fn named(name: &str) -> Option<&'static Self> {
+        static PARSED: [OnceLock<Option<ResourceType>>; TYPES.len()] = [const { OnceLock::new() }; TYPES.len()];
+        let index = TYPES.binary_search_by_key(&name, |(name, _)| name).ok()?;
+        PARSED[index].get_or_init(|| serde_json::from_str(TYPES[index].1).ok()).as_ref()
+    }
+
+    pub fn all() -> impl Iterator<Item = (&'static str, &'static Self)> {
+        TYPES.iter().filter_map(|(name, _)| Some((*name, Self::named(name)?)))
+    }
+}
+
+/// `RouteStatuses.net.talos.dev` as signatures and the catalogue name it.
+pub fn short_type(full: &str) -> String {
+    full.trim_end_matches(".talos.dev").to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_reviewed_type_loads() {
+        assert_eq!(ResourceType::all().count(), TYPES.len());
+        assert_eq!(ResourceType::named("routestatuses.net").unwrap().kind, "RouteStatus");
+    }
+}
