@@ -1,6 +1,7 @@
 //! Writing to stdout, stderr and files.
 
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
@@ -53,18 +54,46 @@ pub fn to_file<T>(path: &Path, write: impl FnOnce(&mut (dyn Write + Send)) -> io
             return write(&mut std::fs::OpenOptions::new().write(true).open(path)?);
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let mut draft =
-            tempfile::Builder::new().prefix(".talosdiag-").make_in(folder, |path| std::fs::File::create_new(path))?;
-        let mut out = BufWriter::new(draft.as_file_mut());
+        // A draft without a name is gone with the process, however that ends.
+        let mut draft = tempfile::tempfile_in(folder)?;
+        let mut out = BufWriter::new(&mut draft);
         let result = write(&mut out)?;
         out.into_inner()?;
-        draft.persist(path)?;
+        publish(&mut draft, folder, path)?;
         Ok(result)
     };
     attempt().map_err(|error: io::Error| match error.kind() {
         io::ErrorKind::NotFound => Error::about(path.display(), "cannot be written, since its folder does not exist"),
         _ => Error::about(path.display(), format!("cannot be written: {error}")),
     })
+}
+
+/// A link cannot replace a file, so that takes a temporary name for a moment.
+fn publish(draft: &mut File, folder: &Path, path: &Path) -> io::Result<()> {
+    if link(draft, path).is_ok() {
+        return Ok(());
+    }
+    let mut named = tempfile::Builder::new()
+        .prefix(".talosdiag-")
+        .make_in(folder, |name| link(draft, name).map(|()| None).or_else(|_| File::create_new(name).map(Some)))?;
+    if let Some(copy) = named.as_file_mut() {
+        draft.rewind()?;
+        io::copy(draft, copy)?;
+    }
+    named.persist(path)?;
+    Ok(())
+}
+
+#[cfg(target_os = "linux")]
+fn link(draft: &File, name: &Path) -> io::Result<()> {
+    use rustix::fs::{AtFlags, CWD, linkat};
+    use std::os::fd::AsRawFd;
+    Ok(linkat(CWD, format!("/proc/self/fd/{}", draft.as_raw_fd()), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+}
+
+#[cfg(not(target_os = "linux"))]
+fn link(_draft: &File, _name: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 pub fn refuse_to_overwrite<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
