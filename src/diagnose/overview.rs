@@ -6,13 +6,12 @@ use super::file::{File, Log, NodeId};
 use super::filter::Selection;
 use super::nodes::Node;
 use crate::input::Kind;
+use crate::record::WRAPPED_LOG_BYTES;
 use crate::report::{self, Axis, Coverage, Fact, Mark, MarkKind, Span};
 use crate::scan::EventKind;
 use crate::time::MINUTE;
 use crate::vocabulary::Source;
 
-/// Service logs are ring buffers of about 1 MiB.
-const WRAPPED_SERVICE_LOG: std::ops::RangeInclusive<u64> = 960 * 1024..=1100 * 1024;
 const FULL_KERNEL_BUFFER: u64 = 128 * 1024;
 const MAX_MARKS_OF_A_KIND: usize = 40;
 
@@ -63,7 +62,7 @@ pub fn is_wrapped(file: &File, log: &Log) -> bool {
         Some(Source::Dmesg) => {
             file.bytes >= FULL_KERNEL_BUFFER && !log.track.events.iter().any(|event| event.kind == EventKind::Boot)
         }
-        source => !source.is_some_and(Source::is_pod) && WRAPPED_SERVICE_LOG.contains(&file.bytes),
+        source => !source.is_some_and(Source::is_pod) && WRAPPED_LOG_BYTES.contains(&file.bytes),
     }
 }
 

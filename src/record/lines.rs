@@ -10,8 +10,6 @@ const CHUNK_BYTES: usize = 64 * 1024;
 pub struct RawLine<'a> {
     pub number: u64,
     pub text: &'a [u8],
-    /// The stream fills at least one chunk.
-    pub in_long_stream: bool,
 }
 
 /// Returns how many lines were cut at [`MAX_LINE_BYTES`].
@@ -19,7 +17,6 @@ pub fn for_each_line(reader: &mut dyn Read, mut visit: impl FnMut(RawLine)) -> u
     let mut reader = crate::text::decoded(reader);
     let mut chunk = vec![0; CHUNK_BYTES];
     let mut filled = fill(&mut reader, &mut chunk);
-    let in_long_stream = filled == CHUNK_BYTES;
     let only_returns =
         memchr::memchr(b'\n', chunk[..filled].trim_ascii_end()).is_none() && chunk[..filled].contains(&b'\r');
     let terminator = if only_returns { b'\r' } else { b'\n' };
@@ -34,7 +31,7 @@ pub fn for_each_line(reader: &mut dyn Read, mut visit: impl FnMut(RawLine)) -> u
         while let [line @ .., b'\r' | b'\n'] = text {
             text = line;
         }
-        visit(RawLine { number, text, in_long_stream });
+        visit(RawLine { number, text });
     };
     let mut carried = Vec::new();
     let carry = |carried: &mut Vec<u8>, part: &[u8]| {

@@ -1,5 +1,6 @@
 //! Log lines become records: time, level and decoded message. The format is decided line by line.
 
+mod errors;
 mod fields;
 mod health;
 mod lines;
@@ -12,11 +13,12 @@ mod unwrap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub use errors::{error_markers, has_error_word, has_klog_error, marks_error};
 pub use health::{CheckStatus, HealthChecks};
-pub use lines::for_each_line;
+pub use lines::{MAX_LINE_BYTES, for_each_line, without_colours};
 pub use paste::{Paste, Tool, starts_with_node};
 pub use prefix::rfc3339;
-pub use service_log::ServiceLog;
+pub use service_log::{ServiceLog, WRAPPED_LOG_BYTES};
 pub use template::{template, variable_parts};
 
 use crate::time::Millis;
@@ -60,13 +62,14 @@ crate::vocabulary::display_as_json!(Level);
 
 impl Level {
     fn named(name: &str) -> Option<Self> {
-        Some(match name {
-            "debug" | "DEBUG" | "trace" | "TRACE" => Level::Debug,
-            "info" | "INFO" | "notice" | "NOTICE" => Level::Info,
-            "warn" | "WARN" | "warning" | "WARNING" => Level::Warning,
-            "err" | "error" | "ERROR" | "crit" | "alert" | "emerg" => Level::Error,
-            "fatal" | "FATAL" | "panic" | "PANIC" | "dpanic" => Level::Fatal,
-            _ => return None,
+        let is_among = |names: &[&str]| names.iter().any(|known| known.eq_ignore_ascii_case(name));
+        Some(match () {
+            () if is_among(&["info", "notice"]) => Level::Info,
+            () if is_among(&["debug", "trace"]) => Level::Debug,
+            () if is_among(&["warn", "warning"]) => Level::Warning,
+            () if is_among(&errors::ERROR_LEVELS) => Level::Error,
+            () if is_among(&errors::FATAL_LEVELS) => Level::Fatal,
+            () => return None,
         })
     }
 }
@@ -104,8 +107,12 @@ impl Record {
         record
     }
 
+    /// An error or worse only if [`Self::is_error`], so that `logs` calls nothing an error that the report does not.
     pub fn effective_level(&self) -> Level {
-        self.level.unwrap_or(if self.is_error() { Level::Error } else { Level::Info })
+        match self.is_error() {
+            true => self.level.unwrap_or(Level::Error),
+            false => self.level.unwrap_or(Level::Info).min(Level::Warning),
+        }
     }
 
     /// Levels mislead, so a line without a severe one counts by its words.
@@ -118,58 +125,6 @@ impl Record {
             Some(Level::Warning) | None => has_error_word(&self.message),
         }
     }
-}
-
-/// What a raw line must hold to be decoded as a possible error: the error words in their usual spellings, and the
-/// severe levels.
-pub const ERROR_MARKERS: [&str; 21] = [
-    "error",
-    "Error",
-    "ERROR",
-    "fail",
-    "Fail",
-    "FAIL",
-    "fatal",
-    "Fatal",
-    "FATAL",
-    "panic",
-    "nable to ",
-    "annot ",
-    "timed out",
-    "refused",
-    "denied",
-    " err: ",
-    "crit: ",
-    "alert: ",
-    "emerg: ",
-    "\"err\"",
-    "\"crit\"",
-];
-
-fn has_error_word(message: &str) -> bool {
-    const WORDS: [&str; 12] = [
-        "error", "errors", "fail", "fails", "failed", "failure", "fatal", "panic", "unable", "cannot", "refused",
-        "denied",
-    ];
-    // Further on, such a word is more likely part of some data that the line dumps.
-    let opening = &message[..message.floor_char_boundary(200)];
-    // Paths, flags and keys such as `--fail-swap-on` and `panic=30` are not words.
-    let mut words = opening.split(|c: char| !(c.is_ascii_alphanumeric() || matches!(c, '_' | '-' | '/' | '=')));
-    words.any(|word| WORDS.iter().any(|known| known.eq_ignore_ascii_case(word)))
-        || opening.contains("timed out")
-        || message.contains(" error=")
-}
-
-/// Errors that only their format marks: klog's `E` and `F`, a kubelet line without `v`, and syslog severities.
-pub fn has_silent_error_level(raw: &[u8]) -> bool {
-    let head = &raw[..raw.len().min(64)];
-    let is_klog = |at: usize| {
-        head.get(at + 1..at + 6).is_some_and(|date| date[..4].iter().all(u8::is_ascii_digit) && date[4] == b' ')
-    };
-    let contains = |needle: &[u8]| memchr::memmem::find(raw, needle).is_some();
-    memchr::memchr2_iter(b'E', b'F', head).any(is_klog)
-        || (raw.starts_with(b"{\"ts\":1") && !contains(b"\"v\":"))
-        || (raw.starts_with(b"{\"content\":") && contains(b"\"severity\":"))
 }
 
 #[cfg(test)]

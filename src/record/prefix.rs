@@ -35,8 +35,9 @@ fn peel_one<'a>(prefix: &mut Prefix<'a>) -> Option<&'a str> {
         b'0'..=b'9' => dated(prefix),
         b'<' => text.get(1..).and_then(|rest| rest.strip_prefix(|c: char| c.is_ascii_digit())?.strip_prefix('>')),
         b'A'..=b'Z' => klog(prefix).or_else(|| {
-            let (word, rest) = text.split_at(text.bytes().take(8).position(|byte| byte.is_ascii_whitespace())?);
-            prefix.level = Some(Level::named(word)?);
+            let (word, rest) = text.split_at(text.bytes().take(10).position(|byte| byte.is_ascii_whitespace())?);
+            // `Error` starts a sentence, and `ERROR` is a level.
+            prefix.level = Some(Level::named(word).filter(|_| !word.contains(char::is_lowercase))?);
             Some(rest)
         }),
         _ => facility(prefix).or_else(|| audit(prefix)),

@@ -1,19 +1,39 @@
 //! One program's log from a bundle. Its lines stay bytes, so that those of no interest are never decoded.
 
-use super::lines::{MAX_LINE_BYTES, RawLine, without_colours};
+use std::io::Read;
+use std::ops::RangeInclusive;
+
+use super::lines::{MAX_LINE_BYTES, RawLine, for_each_line, without_colours};
 use super::{Line, Record};
+
+/// Service logs are ring buffers of about 1 MiB, so only a log of this size has wrapped.
+pub const WRAPPED_LOG_BYTES: RangeInclusive<u64> = 960 * 1024..=1100 * 1024;
 
 #[derive(Default)]
 pub struct ServiceLog {
     /// For stdout and stderr: the number and text of a pod's line that the runtime split.
     fragments: [Option<(u64, Vec<u8>)>; 2],
+    has_wrapped: bool,
 }
 
 impl ServiceLog {
-    pub fn push(&mut self, raw: RawLine, emit: &mut impl FnMut(Line)) {
+    /// Returns how many lines were cut for their length.
+    pub fn read(reader: &mut dyn Read, is_ring_buffer: bool, emit: &mut impl FnMut(Line)) -> u64 {
+        let mut opening = Vec::new();
+        if is_ring_buffer {
+            opening.reserve_exact(*WRAPPED_LOG_BYTES.end() as usize + 1);
+            let _ends_early = reader.take(WRAPPED_LOG_BYTES.end() + 1).read_to_end(&mut opening);
+        }
+        let mut log = Self { has_wrapped: WRAPPED_LOG_BYTES.contains(&(opening.len() as u64)), ..Self::default() };
+        let cut_lines = for_each_line(&mut opening.as_slice().chain(reader), |raw| log.push(raw, emit));
+        log.finish(emit);
+        cut_lines
+    }
+
+    pub(super) fn push(&mut self, raw: RawLine, emit: &mut impl FnMut(Line)) {
         let text = without_colours(raw.text);
         // A ring buffer that has wrapped starts in the middle of a line.
-        if raw.number == 1 && raw.in_long_stream && Record::decode(&String::from_utf8_lossy(&text)).stamp.is_none() {
+        if raw.number == 1 && self.has_wrapped && Record::decode(&String::from_utf8_lossy(&text)).stamp.is_none() {
             return;
         }
         let Some((stream, is_partial, payload)) = pod_frame(&text) else {
@@ -31,7 +51,7 @@ impl ServiceLog {
         }
     }
 
-    pub fn finish(self, emit: &mut impl FnMut(Line)) {
+    fn finish(self, emit: &mut impl FnMut(Line)) {
         for (number, joined) in self.fragments.into_iter().flatten() {
             emit(Line { number, text: &joined, ..Line::default() });
         }

@@ -11,7 +11,7 @@ use super::track::Unknown;
 use super::window::{AFTER, Slot, Window};
 use super::{At, Event, EventKind, KeptRecord, Key, Matcher, Owner, Sample, Scanned, Track, lifecycle};
 use crate::input::{Entry, Kind};
-use crate::record::{Line, Record, Stamp, template};
+use crate::record::{Line, Record, Stamp, has_error_word, template};
 use crate::signature::{Captures, Condition, List, Signature};
 use crate::snapshot::Credential;
 use crate::vocabulary::Source;
@@ -107,7 +107,8 @@ impl<'a> LineScanner<'a> {
         // Only lines that the signatures have no say in, so that the clocks are the same with any database.
         let is_echo = record.from_talos
             && !self.is_paste
-            && (may_be_error || (has_marker && lifecycle::is_milestone(&record.message)));
+            && ((may_be_error && (record.is_error() || has_error_word(&record.message)))
+                || (has_marker && lifecycle::is_milestone(&record.message)));
         if let Some(stamp) = at.stamp.filter(|_| is_echo) {
             track.add_echo(FxBuildHasher.hash_one(&record.message), stamp);
         }

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::Owner;
 use super::lifecycle;
 use super::prefilter::Prefilter;
-use crate::record;
 use crate::signature::{Condition, Database, LineMatch, List, Signature, SignatureId, Subject, anchor};
 use crate::snapshot::{self, Credential};
 use crate::vocabulary::Source;
@@ -108,7 +107,7 @@ impl<'a> Matcher<'a> {
 
     /// Fills `anchors` with those that make a raw line worth decoding, and tells whether it may be an error.
     pub(super) fn pick(&self, line: &[u8], source: Option<&Source>, anchors: &mut Vec<usize>) -> bool {
-        let may_be_error = self.prefilter.search(line, anchors) || record::has_silent_error_level(line);
+        let may_be_error = self.prefilter.search(line, anchors);
         // An anchor can be a word that most lines have, such as `endpoint`.
         let may_match = |&index: &usize| {
             let Literal { condition, witness, .. } = self.literals[index];

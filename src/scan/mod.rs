@@ -23,6 +23,7 @@ pub use track::{Key, OTHERS, Track, Unknown};
 use crate::input::{Entry, Kind};
 use crate::record::{self, HealthChecks, Line, Paste, Record, ServiceLog, Tool};
 use crate::snapshot::{Credential, Document, FoundFact, Sink, Splitter, Tables};
+use crate::vocabulary::Source;
 use lines::LineScanner;
 use state::StateScanner;
 
@@ -76,9 +77,10 @@ pub fn scan(matcher: &Matcher, entry: &Entry, reader: &mut dyn Read) -> Scanned 
         Scanner { lines: LineScanner::new(matcher, entry), state: StateScanner::new(matcher), refusal: None };
     match &entry.kind {
         Kind::Log => {
-            let mut log = ServiceLog::default();
-            scanned.cut_lines = record::for_each_line(reader, |raw| log.push(raw, &mut |line| scanner.line(line)));
-            log.finish(&mut |line| scanner.line(line));
+            // The kernel drops whole records, and a pod's log is a file.
+            let is_ring_buffer =
+                entry.source.as_ref().is_some_and(|source| *source != Source::Dmesg && !source.is_pod());
+            scanned.cut_lines = ServiceLog::read(reader, is_ring_buffer, &mut |line| scanner.line(line));
         }
         Kind::Loose | Kind::Table => scan_loose(reader, &mut scanner, &mut scanned),
         Kind::Resource(resource) => {
@@ -112,17 +114,12 @@ fn scan_loose(reader: &mut dyn Read, scanner: &mut Scanner, scanned: &mut Scanne
 /// A resource's text is never matched as log lines, since a manifest can hold any words.
 fn scan_resource(resource: &str, is_needed: bool, reader: &mut dyn Read, scanner: &mut Scanner, scanned: &mut Scanned) {
     let may_expose = Credential::may_be_in(resource);
-    if !is_needed && !may_expose {
-        return;
-    }
-    let mut yaml = Splitter::of_type(resource);
+    let mut yaml = if is_needed { Splitter::of_type(resource) } else { Splitter::checking(resource) };
     let cut_lines = record::for_each_line(reader, |raw| {
         if let Some(credential) = may_expose.then(|| Credential::in_resource(resource, raw.text)).flatten() {
             scanned.note_credential(raw.number, credential);
         }
-        if is_needed {
-            yaml.push(raw.number, &crate::text::lossy(raw.text), scanner);
-        }
+        yaml.push(raw.number, &crate::text::lossy(raw.text), scanner);
     });
     yaml.finish(scanner);
     scanned.cut_lines = if is_needed { cut_lines } else { 0 };

@@ -2,11 +2,12 @@
 //!
 //! Thousands of literals make an automaton slow to build and to run. So they go in tables of hashed grams that are
 //! probed at every fourth byte, and only the few that are too short for that go to aho-corasick's SIMD search.
+//! Both run on the line in lower case, since an error counts in any letter case; an anchor is then checked as it is.
 
 use aho_corasick::{AhoCorasick, Input, MatchKind};
 use rustc_hash::FxHashMap;
 
-use crate::record::ERROR_MARKERS;
+use crate::record;
 
 const STRIDE: usize = 4;
 
@@ -84,61 +85,58 @@ pub struct Prefilter<'a> {
     medium: Grams<4, 1024>,
     /// With its needles.
     short: Option<(AhoCorasick, Vec<usize>)>,
-    /// Off only in tests, which then get the same results from a plain search.
+    /// Off only in tests: then every line is decoded, and tried against everything.
     pub is_on: bool,
 }
 
 impl<'a> Prefilter<'a> {
     pub fn new(anchors: impl Iterator<Item = &'a str>) -> Self {
-        let needles: Vec<&[u8]> = anchors.chain(ERROR_MARKERS).map(str::as_bytes).collect();
+        let mut needles: Vec<&[u8]> = anchors.map(str::as_bytes).collect();
+        let anchors = needles.len();
+        needles.extend(record::error_markers().into_iter().map(str::as_bytes));
+        let folded = |index: usize| needles[index].to_ascii_lowercase();
         let (mut long, mut medium) = (Grams::with_capacity(needles.len()), Grams::with_capacity(0));
-        let is_short =
-            |&index: &usize| long.add(index, needles[index]).or_else(|| medium.add(index, needles[index])).is_none();
+        let is_short = |&index: &usize| {
+            let needle = folded(index);
+            long.add(index, &needle).or_else(|| medium.add(index, &needle)).is_none()
+        };
         let short: Vec<usize> = (0..needles.len()).filter(is_short).collect();
-        let automaton = AhoCorasick::builder()
-            .match_kind(MatchKind::LeftmostFirst)
-            .build(short.iter().map(|&index| needles[index]));
-        Self {
-            anchors: needles.len() - ERROR_MARKERS.len(),
-            needles,
-            long,
-            medium,
-            short: automaton.ok().zip(Some(short)),
-            is_on: true,
-        }
+        let automaton =
+            AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(short.iter().map(|&index| folded(index)));
+        Self { anchors, needles, long, medium, short: automaton.ok().zip(Some(short)), is_on: true }
     }
 
-    /// Fills `found` with the anchors in the line, in order, and tells whether it has an error marker.
+    /// Fills `found` with the anchors in the line, in order, and tells whether it may be an error.
     pub fn search(&self, line: &[u8], found: &mut Vec<usize>) -> bool {
         found.clear();
-        let mut has_marker = false;
+        if !self.is_on {
+            found.extend(0..self.anchors);
+            return true;
+        }
+        let folded = line.to_ascii_lowercase();
+        let mut may_be_error = record::has_klog_error(line);
         let mut candidate = |needle: usize, at: usize| {
-            if line[at] != self.needles[needle][0] || !line[at..].starts_with(self.needles[needle]) {
-                return;
-            }
+            let is_in =
+                |line: &[u8]| line[at] == self.needles[needle][0] && line[at..].starts_with(self.needles[needle]);
             if needle >= self.anchors {
-                // `NOERROR` is no error.
-                has_marker |= at == 0 || !(line[at].is_ascii_uppercase() && line[at - 1].is_ascii_uppercase());
-            } else if let Err(position) = found.binary_search(&needle) {
+                may_be_error = may_be_error || (is_in(&folded) && record::marks_error(&folded, at));
+            } else if is_in(line)
+                && let Err(position) = found.binary_search(&needle)
+            {
                 found.insert(position, needle);
             }
         };
-        if !self.is_on {
-            (self.anchors..self.needles.len()).for_each(|marker| (0..line.len()).for_each(|at| candidate(marker, at)));
-            found.extend(0..self.anchors);
-            return has_marker;
-        }
-        self.long.search(line, &mut candidate);
-        self.medium.search(line, &mut candidate);
+        self.long.search(&folded, &mut candidate);
+        self.medium.search(&folded, &mut candidate);
         if let Some((automaton, needles)) = &self.short {
             let mut from = 0;
-            while let Some(hit) = automaton.find(Input::new(line).range(from..)) {
+            while let Some(hit) = automaton.find(Input::new(&folded).range(from..)) {
                 // Several needles can start on the same byte, and the search names only one.
                 needles.iter().for_each(|&needle| candidate(needle, hit.start()));
                 from = hit.start() + 1;
             }
         }
-        has_marker
+        may_be_error
     }
 }
 
@@ -149,7 +147,8 @@ mod tests {
     #[test]
     fn finds_exactly_what_a_plain_search_finds() {
         let mut random = fastrand::Rng::with_seed(1);
-        let mut text = |length: usize| (0..length).map(|_| random.choice(['a', 'b', ' ']).unwrap()).collect::<String>();
+        let mut text =
+            |length: usize| (0..length).map(|_| random.choice(['a', 'A', 'b', ' ']).unwrap()).collect::<String>();
         let anchors: Vec<String> = (0..200).map(|index| text(4 + index % 14)).collect();
         let prefilter = Prefilter::new(anchors.iter().map(String::as_str));
         let mut found = Vec::new();
@@ -157,6 +156,59 @@ mod tests {
             let line = format!("{}{anchor}{}", text(index % 9), text(index % 5));
             prefilter.search(line.as_bytes(), &mut found);
             assert_eq!(found, (0..anchors.len()).filter(|&other| line.contains(&anchors[other])).collect::<Vec<_>>());
+        }
+    }
+
+    #[test]
+    fn no_line_that_decodes_to_an_error_is_passed_over() {
+        let frames = [
+            "",
+            "2025-03-03T12:00:00.123456789Z stderr F ",
+            "[pod/a-rather-long-name-of-a-pod-5d8f7/and-of-its-container] 2025-03-03T12:00:00Z ",
+        ];
+        let forms = [
+            "@ the loom stopped",
+            "[@] the loom stopped",
+            "kern: @: [2025-03-03T12:00:00Z]: the loom stopped",
+            "Access @",
+            "loom\\n@ here",
+            "loom\\u003e@",
+            "level=@ msg=loom",
+            "ts=@ caller=a.go:1 msg=loom",
+            "@0303 12:00:00.1 1 a.go:1] loom",
+            r#"{"level":"@","msg":"loom"}"#,
+            r#"{"msg":"loom","severity": @}"#,
+            r#"{"msg":"loom","talos-level":"@"}"#,
+            r#"{"clock":1,"msg":"loom","priority":"@"}"#,
+            r#"{"caller":"a.go:1","ts":@,"msg":"loom","thread":{"a":1,"v":2}}"#,
+            r#"[talos] loom {"@": "stopped"}"#,
+        ];
+        let words = "err erro error errors crit critical alert emerg emergency severe fatal panic dpanic fail fails failed \
+                     failure unable cannot refused denied timed_out e f 0 3 1740668525108.9";
+        let (prefilter, mut random, mut errors) = (Prefilter::new(std::iter::empty()), fastrand::Rng::with_seed(2), 0);
+        for word in words.split(' ').map(|word| word.replace('_', " ")) {
+            let mixed = word.chars().map(|c| if random.bool() { c.to_ascii_uppercase() } else { c }).collect();
+            for word in [word.to_uppercase(), mixed, word] {
+                let lines =
+                    frames.iter().flat_map(|frame| forms.map(|form| format!("{frame}{}", form.replace('@', &word))));
+                for line in lines.filter(|line| record::Record::decode(line).is_error()) {
+                    errors += 1;
+                    assert!(prefilter.search(line.as_bytes(), &mut Vec::new()), "{line}");
+                }
+            }
+        }
+        assert!(errors > 1500, "{errors}");
+    }
+
+    #[test]
+    fn routine_lines_are_not_decoded() {
+        let prefilter = Prefilter::new(std::iter::empty());
+        for line in [
+            r#"{"ts":1740668525108.9,"caller":"a.go:1","msg":"loom","v":0,"pod":{"name":"a"}}"#,
+            r#"{"level":"info","ts":"2025-03-03T12:00:00Z","caller":"a.go:1","msg":"loom"}"#,
+            "2025-03-03T12:00:00Z stderr F an interrupt",
+        ] {
+            assert!(!prefilter.search(line.as_bytes(), &mut Vec::new()), "{line}");
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod credentials;
 mod facts;
+mod plain_yaml;
 mod splitter;
 mod tables;
 mod yaml;

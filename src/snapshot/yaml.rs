@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use saphyr_parser::{Event, Parser, ScalarStyle};
+use saphyr_parser::{Event, Parser, ScalarStyle, ScanError};
 use serde_json::{Map, Value};
 
 pub const MAX_DEPTH: usize = 128;
@@ -23,8 +23,12 @@ enum Open {
 
 pub fn value(text: &str) -> Result<Value, Fault> {
     let mut open: Vec<Open> = Vec::new();
+    let mut document = None;
+    // The parser has a limit of its own, which it meets first while it looks ahead through brackets.
+    let fault =
+        |error: ScanError| if error.info().contains("recursion limit") { Fault::TooDeep } else { Fault::Malformed };
     for event in Parser::new_from_str(text) {
-        let value = match event.map_err(|_| Fault::Malformed)?.0 {
+        let value = match event.map_err(fault)?.0 {
             Event::SequenceStart(..) | Event::MappingStart(..) if open.len() >= MAX_DEPTH => {
                 return Err(Fault::TooDeep);
             }
@@ -48,7 +52,8 @@ pub fn value(text: &str) -> Result<Value, Fault> {
             _ => continue,
         };
         match open.last_mut() {
-            None => return Ok(value),
+            None if document.is_some() => return Err(Fault::Malformed),
+            None => document = Some(value),
             Some(Open::List(items)) => items.push(value),
             Some(Open::Map(map, key)) => match (key.take(), value) {
                 (Some(key), value) => drop(map.insert(key, value)),
@@ -57,7 +62,7 @@ pub fn value(text: &str) -> Result<Value, Fault> {
             },
         }
     }
-    Err(Fault::Malformed)
+    document.ok_or(Fault::Malformed)
 }
 
 /// A number only if it reads back the same, so that `1.10` and `007` stay text.
