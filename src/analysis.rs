@@ -30,9 +30,11 @@ impl<'a> Analyser<'a> {
             scanned
         };
         let readings: Vec<_> = inputs.iter().map(|input| input::read(input, &self.access, &visitor)).collect();
-        if readings.iter().all(Result::is_err) {
-            let causes: Vec<String> =
-                readings.iter().filter_map(|reading| Some(reading.as_ref().err()?.to_string())).collect();
+        let refusal = |reading: &Result<Reading<_>>| match reading {
+            Ok(reading) => reading.only_own_output(),
+            Err(error) => Some(error.to_string()),
+        };
+        if let Some(causes) = readings.iter().map(refusal).collect::<Option<Vec<_>>>() {
             return Err(Error::new(causes.join("; ")));
         }
         let analysed = |(input, reading): (&Input, Result<_>)| {

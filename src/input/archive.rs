@@ -10,14 +10,22 @@ use zip::read::{ArchiveOffset, Config, ZipFileEntry};
 use zip::unstable::read::ZipIterable;
 use zip::{CompressionMethod, ZipReadOptions};
 
+use super::allowance::Order;
 use super::blob::{Blob, Cursor};
 use super::container::{Place, Unpack};
 use super::guard::{Guard, Stop};
 use super::reading::Reading;
 use super::salvage;
 
-/// Uses `ZipIterable` because `ZipArchive` keeps one entry for each name, and names repeat in real bundles.
+const NO_ENTRIES: &str = "is a zip without entries. If it is a support bundle: talosctl 1.14 writes that when no node \
+                          answered, so check --nodes, --endpoints and the talosconfig with `talosctl version`";
+
 pub fn zip<T: Send>(unpacker: &dyn Unpack<T>, blob: &Blob, place: &Place) -> Reading<T> {
+    unpacker.allowance().share(|order| zip_in_order(unpacker, blob, place, order))
+}
+
+/// Uses `ZipIterable` because `ZipArchive` keeps one entry for each name, and names repeat in real bundles.
+fn zip_in_order<T: Send>(unpacker: &dyn Unpack<T>, blob: &Blob, place: &Place, order: Order) -> Reading<T> {
     // With a guessed offset, a cut-off archive would be taken for a stored zip inside it.
     let config = Config { archive_offset: ArchiveOffset::Known(0) };
     let Ok(mut archive) = ZipIterable::try_new(blob.reader(0), config) else {
@@ -29,6 +37,9 @@ pub fn zip<T: Send>(unpacker: &dyn Unpack<T>, blob: &Blob, place: &Place) -> Rea
     let Ok(mut entries) = archive.files().and_then(Iterator::collect::<Result<Vec<_>, _>>) else {
         return salvage::read(unpacker, blob, place);
     };
+    if entries.is_empty() {
+        return Reading::lost(format!("{} {NO_ENTRIES}", place.name));
+    }
     entries.retain(|entry| !entry.is_dir() && !entry.is_symlink());
 
     let limits = unpacker.limits();
@@ -40,16 +51,31 @@ pub fn zip<T: Send>(unpacker: &dyn Unpack<T>, blob: &Blob, place: &Place) -> Rea
     let fitting = fitting.count();
     let refusal = (fitting < entries.len()).then(|| limits.archive_refusal(&place.name));
 
-    // Largest first, so that no thread is left with a big log at the end.
-    let mut tasks: Vec<_> = entries.into_iter().take(fitting).enumerate().collect();
-    if rayon::current_num_threads() > 1 {
-        tasks.sort_by_key(|(_, entry)| Reverse(entry.size()));
-    }
+    entries.truncate(fitting);
+    let mut reading = zip_entries(unpacker, blob, entries, place, order);
+    reading.losses.extend(refusal);
+    reading
+}
+
+fn zip_entries<T: Send>(
+    unpacker: &dyn Unpack<T>,
+    blob: &Blob,
+    entries: Vec<ZipFileEntry>,
+    archive: &Place,
+    order: Order,
+) -> Reading<T> {
     let new_inflater = || Inflater::new(blob.reader(0).take(0));
-    let read = |inflater: &mut _, (index, entry)| (index, zip_entry(unpacker, blob, inflater, entry, place));
+    if order == Order::Stored {
+        let mut inflater = new_inflater();
+        return entries.into_iter().map(|entry| zip_entry(unpacker, blob, &mut inflater, entry, archive)).collect();
+    }
+    // Largest first, so that no thread is left with a big log at the end.
+    let mut tasks: Vec<_> = entries.into_iter().enumerate().collect();
+    tasks.sort_by_key(|(_, entry)| Reverse(entry.size()));
+    let read = |inflater: &mut _, (index, entry)| (index, zip_entry(unpacker, blob, inflater, entry, archive));
     let mut parts: Vec<_> = tasks.into_iter().par_bridge().map_init(new_inflater, read).collect();
     parts.sort_by_key(|(index, _)| *index);
-    parts.into_iter().map(|(_, part)| part).chain(refusal.map(Reading::lost)).collect()
+    parts.into_iter().map(|(_, part)| part).collect()
 }
 
 /// A thread keeps one for all its entries. With a new one for each, as zip would make, glibc fails to reuse their

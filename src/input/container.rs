@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use super::allowance::Allowance;
 use super::guard::Limits;
 use super::reading::Reading;
 
@@ -34,6 +35,8 @@ impl Place {
 /// Takes the entries that a container yields.
 pub trait Unpack<T>: Sync {
     fn limits(&self) -> &Limits;
+
+    fn allowance(&self) -> &Allowance;
 
     /// Counts `count` more entries, and gives the refusal once the input has passed a limit.
     fn admit(&self, count: usize, archive: &Place) -> Result<(), String>;

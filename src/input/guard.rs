@@ -1,11 +1,10 @@
 //! Limits on unpacking, and the reader that enforces them on the bytes really produced.
 
 use std::io::{self, Read};
-use std::sync::atomic::{AtomicU64, Ordering};
 
+use super::allowance::Allowance;
 use crate::text;
 
-pub const MAX_ENTRIES: usize = 1_000_000;
 pub const MAX_NESTING: u8 = 3;
 
 #[derive(Clone, Copy)]
@@ -53,15 +52,14 @@ pub enum Stop {
 pub struct Guard<'a> {
     inner: &'a mut dyn Read,
     limit: u64,
-    /// Bytes that the whole input may still produce.
-    budget: Option<&'a AtomicU64>,
+    allowance: Option<&'a Allowance>,
     pub bytes: u64,
     pub stop: Option<Stop>,
 }
 
 impl<'a> Guard<'a> {
-    pub fn new(inner: &'a mut dyn Read, limit: u64, budget: Option<&'a AtomicU64>) -> Self {
-        Self { inner, limit, budget, bytes: 0, stop: None }
+    pub fn new(inner: &'a mut dyn Read, limit: u64, allowance: Option<&'a Allowance>) -> Self {
+        Self { inner, limit, allowance, bytes: 0, stop: None }
     }
 
     /// Reads to the end, because a checksum is only tested there.
@@ -71,10 +69,7 @@ impl<'a> Guard<'a> {
     }
 
     fn admit(&mut self, count: u64) -> u64 {
-        let spend = |budget: &AtomicU64| {
-            budget.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |left| Some(left.saturating_sub(count)))
-        };
-        if self.budget.is_some_and(|budget| spend(budget).is_ok_and(|left| left < count)) {
+        if self.allowance.is_some_and(|allowance| !allowance.take_bytes(count)) {
             self.stop = Some(Stop::ArchiveLimit);
             return 0;
         }

@@ -9,9 +9,9 @@ use age::{DecryptError, Decryptor, IdentityFile, ssh};
 
 use crate::error::{Error, Result};
 
-const NO_KEY: &str = "By default `talosctl support` encrypts to Sidero Labs' keys only, so not even you can read it. \
-    Collect it again with `talosctl support --no-encryption`, or with `talosctl support --encryption-recipients \
-    YOUR_PUBLIC_KEY` and pass the private key to --identity";
+const NO_KEY: &str = "By default talosctl and Omni encrypt to Sidero Labs' keys only, so not even you can read it. \
+    Collect it again with `talosctl support --no-encryption` or `omnictl support --no-encryption`, or give either one \
+    `--encryption-recipients YOUR_PUBLIC_KEY` and pass the private key to --identity";
 
 /// Asks the user for the passphrase of the named key.
 pub type AskPassphrase<'a> = &'a dyn Fn(&Path) -> std::io::Result<String>;

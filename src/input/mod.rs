@@ -1,5 +1,6 @@
 //! Paths and bytes become entries: zip, cut-off zip, age, tar, gzip, folder or loose file, told apart by content.
 
+mod allowance;
 mod archive;
 mod blob;
 mod container;
@@ -7,6 +8,9 @@ mod folder;
 mod guard;
 mod identity;
 mod layout;
+mod mixed;
+mod own_copy;
+mod own_text;
 mod reading;
 mod salvage;
 mod sniff;
@@ -67,7 +71,8 @@ impl Input<'_> {
     }
 }
 
-/// Visits every entry of the input. Fails only when it holds nothing to analyse.
+/// Visits every entry of the input. Fails only when it holds nothing to analyse, unless that is because it is our own
+/// output: beside other inputs, nothing is missing then.
 pub fn read<T: Send>(input: &Input, access: &Access, visitor: Visitor<T>) -> Result<Reading<T>> {
     let unpacker = Unpacker::new(access, visitor);
     let place = Place::top(input.name());
@@ -84,7 +89,9 @@ pub fn read<T: Send>(input: &Input, access: &Access, visitor: Visitor<T>) -> Res
             files.iter().map(|(path, text)| unpacker.stream(&mut text.as_bytes(), &place.entry(path))).collect()
         }
     };
-    if reading.entries.iter().any(|visited| visited.bytes > 0 && visited.entry.kind != Kind::Binary) {
+    if reading.only_own_output().is_some()
+        || reading.entries.iter().any(|visited| visited.bytes > 0 && visited.entry.kind != Kind::Binary)
+    {
         return Ok(reading);
     }
     Err(match reading.losses.first().or(reading.notes.first()) {

@@ -5,6 +5,7 @@ use std::io::Read;
 use super::layout::Entry;
 
 /// Called for each entry, from any thread. Its reader never fails: damage ends it early and becomes a loss.
+/// With several threads, an input that passes its limits is visited a second time, and only that visit counts.
 pub type Visitor<'a, T> = &'a (dyn Fn(&Entry, &mut dyn Read) -> T + Sync);
 
 pub struct Visited<T> {
@@ -20,11 +21,13 @@ pub struct Reading<T> {
     pub losses: Vec<String>,
     /// What was passed over without harm.
     pub notes: Vec<String>,
+    /// How many of the notes are about talosdiag's own outputs.
+    pub own_outputs: usize,
 }
 
 impl<T> Default for Reading<T> {
     fn default() -> Self {
-        Self { entries: Vec::new(), losses: Vec::new(), notes: Vec::new() }
+        Self { entries: Vec::new(), losses: Vec::new(), notes: Vec::new(), own_outputs: 0 }
     }
 }
 
@@ -33,10 +36,21 @@ impl<T> Reading<T> {
         Self { losses: vec![loss], ..Self::default() }
     }
 
+    pub(super) fn skipped_own(name: &str, description: &str) -> Self {
+        Self { notes: vec![format!("{name} is {description}, so it was skipped")], own_outputs: 1, ..Self::default() }
+    }
+
+    /// Why there is nothing to analyse, if all that was found is talosdiag's own output.
+    pub fn only_own_output(&self) -> Option<String> {
+        let is_all = self.entries.is_empty() && self.losses.is_empty() && self.own_outputs == self.notes.len();
+        self.notes.first().filter(|_| is_all).map(|note| format!("{note}; give the bundle or the logs instead"))
+    }
+
     pub(super) fn append(&mut self, other: Self) {
         self.entries.extend(other.entries);
         self.losses.extend(other.losses);
         self.notes.extend(other.notes);
+        self.own_outputs += other.own_outputs;
     }
 }
 

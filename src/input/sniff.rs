@@ -1,5 +1,7 @@
 //! Tells what a file is from its first bytes. Names lie: people rename bundles so that GitHub accepts them.
 
+use super::mixed;
+
 pub const HEAD_BYTES: u64 = 2048;
 
 #[derive(PartialEq)]
@@ -24,6 +26,7 @@ pub fn content(head: &[u8]) -> Content {
         _ if infer::archive::is_tar(head) => Content::Tar,
         [0xff, 0xfe] | [0xfe, 0xff] | [0xef, 0xbb, 0xbf] => Content::Empty,
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Content::Text,
+        _ if mixed::turns_into_utf16(head) => Content::Text,
         _ if is_binary(head) => Content::Binary(describe(head)),
         _ => Content::Text,
     }

@@ -2,16 +2,18 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use flate2::read::MultiGzDecoder;
 
+use super::allowance::{Allowance, MAX_ENTRIES};
 use super::archive;
 use super::blob::Blob;
 use super::container::{Place, Unpack};
-use super::guard::{Guard, Limits, MAX_ENTRIES, MAX_NESTING, Stop};
+use super::guard::{Guard, Limits, MAX_NESTING, Stop};
 use super::identity::Identities;
 use super::layout::{Entry, INCOMPLETE_MARK, Kind};
+use super::mixed::Watch;
+use super::own_text::{self, Output};
 use super::reading::{Reading, Visited, Visitor};
 use super::sniff::{self, Content};
 use crate::record;
@@ -29,13 +31,12 @@ pub struct Access {
 pub struct Unpacker<'a, T> {
     access: &'a Access,
     visitor: Visitor<'a, T>,
-    budget: AtomicU64,
-    entries: AtomicUsize,
+    allowance: Allowance,
 }
 
 impl<'a, T: Send> Unpacker<'a, T> {
     pub fn new(access: &'a Access, visitor: Visitor<'a, T>) -> Self {
-        Self { access, visitor, budget: AtomicU64::new(access.limits.archive_bytes), entries: AtomicUsize::new(0) }
+        Self { access, visitor, allowance: Allowance::new(access.limits.archive_bytes) }
     }
 
     pub fn file(&self, mut file: File, place: &Place) -> Reading<T> {
@@ -61,7 +62,7 @@ impl<'a, T: Send> Unpacker<'a, T> {
 
     /// A zip's directory is at its end, and nothing may be unpacked to disk.
     fn zip_in_memory(&self, reader: &mut dyn Read, place: &Place) -> Reading<T> {
-        let mut guard = Guard::new(reader, self.limits().entry_bytes, Some(&self.budget));
+        let mut guard = Guard::new(reader, self.limits().entry_bytes, Some(&self.allowance));
         let mut bytes = Vec::new();
         if let Err(error) = guard.read_to_end(&mut bytes) {
             return Reading::lost(format!("{} cannot be read: {error}", place.name));
@@ -71,16 +72,37 @@ impl<'a, T: Send> Unpacker<'a, T> {
         reading
     }
 
+    fn text(&self, head: &[u8], reader: &mut dyn Read, place: &Place) -> Reading<T> {
+        let entry = text_entry(place, head);
+        let mut opening = Vec::new();
+        // An excerpt of `talosdiag logs` that someone asks about is a log like any other.
+        let suspect = (entry.kind == Kind::Loose).then(|| Output::suspected(&readable(head))).flatten();
+        if let Some(output) = suspect.filter(|output| *output != Output::Log || place.is_entry) {
+            let _never_fails = reader.take(own_text::JUDGED_BYTES).read_to_end(&mut opening);
+            let length = opening.len() as u64;
+            if output.fills(&readable(&opening), length < own_text::JUDGED_BYTES) {
+                if place.is_packed() && !self.allowance.take_bytes(length) {
+                    return Reading::lost(self.limits().archive_refusal("the archive"));
+                }
+                return Reading::skipped_own(&place.name, output.description());
+            }
+        }
+        let mut watch = Watch::new(opening.as_slice().chain(reader), head);
+        let mut reading = self.visit(entry, &mut watch, place);
+        reading.losses.extend(watch.loss(&place.name));
+        reading
+    }
+
     fn visit(&self, entry: Entry, reader: &mut dyn Read, place: &Place) -> Reading<T> {
         let mut guard = if place.is_packed() {
-            Guard::new(reader, self.limits().entry_bytes, Some(&self.budget))
+            Guard::new(reader, self.limits().entry_bytes, Some(&self.allowance))
         } else {
             Guard::new(reader, u64::MAX, None)
         };
         let value = (self.visitor)(&entry, &mut guard);
         guard.drain();
         let entries = vec![Visited { entry, bytes: guard.bytes, value }];
-        Reading { entries, losses: Vec::from_iter(self.loss(guard.stop, place)), notes: Vec::new() }
+        Reading { entries, losses: Vec::from_iter(self.loss(guard.stop, place)), ..Reading::default() }
     }
 
     fn loss(&self, stop: Option<Stop>, place: &Place) -> Option<String> {
@@ -101,11 +123,15 @@ impl<T: Send> Unpack<T> for Unpacker<'_, T> {
         &self.access.limits
     }
 
+    fn allowance(&self) -> &Allowance {
+        &self.allowance
+    }
+
     fn admit(&self, count: usize, archive: &Place) -> Result<(), String> {
-        if self.budget.load(Ordering::Relaxed) == 0 {
+        if !self.allowance.has_bytes() {
             return Err(self.limits().archive_refusal(&archive.name));
         }
-        if self.entries.fetch_add(count.min(MAX_ENTRIES + 1), Ordering::Relaxed).saturating_add(count) > MAX_ENTRIES {
+        if !self.allowance.take_entries(count) {
             return Err(format!("{} has more than {MAX_ENTRIES} entries, the limit for an archive", archive.name));
         }
         Ok(())
@@ -140,7 +166,7 @@ impl<T: Send> Unpack<T> for Unpacker<'_, T> {
                 }
                 entry => self.visit(entry, whole, place),
             },
-            Content::Empty | Content::Text => self.visit(text_entry(place, &head), whole, place),
+            Content::Empty | Content::Text => self.text(&head, whole, place),
         };
         reading.losses.extend(self.loss(source.stop, place));
         reading.losses.dedup();
@@ -150,6 +176,12 @@ impl<T: Send> Unpack<T> for Unpacker<'_, T> {
     fn refuse(&self, place: &Place, loss: String) -> Reading<T> {
         Reading { losses: vec![loss], ..self.visit(Entry::classify(&place.name), &mut std::io::empty(), place) }
     }
+}
+
+fn readable(bytes: &[u8]) -> String {
+    let mut text = Vec::new();
+    let _never_fails = crate::text::decoded(bytes).read_to_end(&mut text);
+    crate::text::lossy(&record::without_colours(&text)).into_owned()
 }
 
 fn too_deep(place: &Place) -> String {

@@ -10,6 +10,7 @@ mod containers;
 mod damage;
 mod diagnosis;
 mod documentation;
+mod false_comfort;
 mod pastes;
 mod redaction;
 mod support;
