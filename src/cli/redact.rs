@@ -28,7 +28,9 @@ pub fn run(arguments: &RedactBundle) -> Result<()> {
         let draft = analyser.draft(std::slice::from_ref(&input))?;
         draft.contents.teach_names(&mut masker);
         let write = |out: &mut (dyn std::io::Write + Send)| {
-            write_copy(&input, &analyser.access, &mut masker, draft.contents.complete, out)
+            let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(std::io::Error::other)?;
+            one_thread
+                .install(|| write_copy(&input, &analyser.access, &mut masker, draft.contents.complete, out))
                 .map_err(std::io::Error::other)
         };
         output::to_file(target, write).map(|entries| (draft, entries))
