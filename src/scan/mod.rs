@@ -24,7 +24,7 @@ use crate::input::{Entry, Kind};
 use crate::record::{self, HealthChecks, Line, Paste, Record, ServiceLog, Tool};
 use crate::secret::{Credential, Fields, HiddenLines, Learned, Search, View, Watch};
 use crate::snapshot::{Document, FoundFact, Sink, Splitter, Tables};
-use crate::vocabulary::Redact;
+use crate::vocabulary::{Redact, Source};
 use lines::LineScanner;
 use state::StateScanner;
 
@@ -94,9 +94,10 @@ fn scan_text(matcher: &Matcher, entry: &Entry, reader: &mut dyn Read) -> Scanned
         Scanner { lines: LineScanner::new(matcher, entry), state: StateScanner::new(matcher), refusal: None };
     match &entry.kind {
         Kind::Log => {
-            let mut log = ServiceLog::default();
-            scanned.cut_lines = record::for_each_line(reader, |raw| log.push(raw, &mut |line| scanner.line(line)));
-            log.finish(&mut |line| scanner.line(line));
+            // The kernel drops whole records, and a pod's log is a file.
+            let is_ring_buffer =
+                entry.source.as_ref().is_some_and(|source| *source != Source::Dmesg && !source.is_pod());
+            scanned.cut_lines = ServiceLog::read(reader, is_ring_buffer, &mut |line| scanner.line(line));
         }
         Kind::Loose | Kind::Table => scan_loose(reader, &mut scanner, &mut scanned),
         Kind::Resource(resource) => {
@@ -134,14 +135,12 @@ fn scan_loose(reader: &mut dyn Read, scanner: &mut Scanner, scanned: &mut Scanne
 
 /// A resource's text is never matched as log lines, since a manifest can hold any words.
 fn scan_resource(resource: &str, is_needed: bool, reader: &mut dyn Read, scanner: &mut Scanner, scanned: &mut Scanned) {
-    let mut yaml = Splitter::of_type(resource);
+    let mut yaml = if is_needed { Splitter::of_type(resource) } else { Splitter::checking(resource) };
     let mut fields = Fields::new(Some(resource));
     let cut_lines = record::for_each_line(reader, |raw| {
         let line = crate::text::lossy(raw.text);
         scanned.note_field(&mut fields, raw.number, &line);
-        if is_needed {
-            yaml.push(raw.number, &line, scanner);
-        }
+        yaml.push(raw.number, &line, scanner);
     });
     scanned.close_fields(fields);
     yaml.finish(scanner);

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod facts;
+mod plain_yaml;
 mod splitter;
 mod tables;
 mod yaml;

@@ -11,6 +11,7 @@ mod containers;
 mod damage;
 mod diagnosis;
 mod documentation;
+mod false_comfort;
 mod pastes;
 mod redaction;
 mod secrets;
