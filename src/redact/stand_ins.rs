@@ -40,6 +40,7 @@ impl StandIns {
             (Ok(address), Some(subnets)) if kind == Kind::Address && !after.starts_with(".in-addr") => {
                 subnets.stand_in(address, prefix_length(after)).to_string()
             }
+            (_, Some(_)) if kind == Kind::Host && value.contains('.') => numbered + ".invalid",
             _ => numbered,
         }
     }

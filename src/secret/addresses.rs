@@ -128,6 +128,8 @@ fn email(text: &str, at: usize) -> Option<Range<usize>> {
     let domain = text
         [at + 1..run_end(text, at + 1, |byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-'))]
         .trim_end_matches(['.', '-']);
+    // Omni names a key's file after its owner.
+    let domain = domain.trim_end_matches(".pgp");
     let (_, top) = domain.rsplit_once('.')?;
     let is_module_version = matches!(domain.as_bytes(), [b'v', b'0'..=b'9', ..]);
     let is_domain = top.len() >= 2

@@ -80,7 +80,13 @@ fn after_separator(text: &str, key: Range<usize>, name: Name) -> Option<Vec<Rang
         // `token= next=1` has no value, while `token = 1` does.
         ("=", _) if is_spaced && at == closed && !text[from..].starts_with(['\r', '\n']) => return Some(Vec::new()),
         (":", Some(indent)) if is_spaced => Reach::Line(indent),
-        ("=", Some(_)) if name.kind == Kind::Secret && !name.written.starts_with('-') => Reach::Field,
+        ("=", Some(_))
+            if name.kind == Kind::Secret
+                && !name.written.starts_with('-')
+                && (name.is_password || !name.written.contains(char::is_lowercase)) =>
+        {
+            Reach::Field
+        }
         (":", _) if is_spaced && quoted == key.end => Reach::Sentence,
         // Go's `{Name:a Value:b c}`.
         (":", _)

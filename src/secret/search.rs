@@ -137,6 +137,12 @@ impl Learned {
             self.values.insert(value.into(), kind);
             // A decoded message has lost the escapes.
             self.add(&unescape(value.into()), kind);
+            // Without quotes, the value may be only the first of these words.
+            let first = value
+                .split(' ')
+                .next()
+                .filter(|word| kind == Kind::Secret && !word.bytes().all(|byte| byte.is_ascii_alphabetic()));
+            first.into_iter().for_each(|word| self.add(word, kind));
         }
     }
 }

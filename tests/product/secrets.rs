@@ -141,7 +141,7 @@ fn no_named_secret_reaches_any_output_of_any_command() {
         let outputs = outputs(desk.put("in.txt", &text), "in.txt", &[]);
         // Halves, since a cut divides a secret.
         secrets.iter().flat_map(|secret| [&secret[..6], &secret[6..]]).for_each(|half| assert_absent(&outputs, half));
-        assert!(outputs[0].1.contains("login as w with masked-secret-"));
+        assert!(outputs.last().unwrap().1.contains("login as w with masked-secret-"));
     }
 }
 
@@ -213,7 +213,7 @@ fn each_credential_is_named_and_only_stderr_says_where() {
             let output = desk.run(&["held.yaml", "-f", format, "-o", "-"]);
             assert!(output.stderr.contains(words) && output.stderr.contains("held.yaml:"), "{text}: {}", output.stderr);
             assert!(
-                output.stdout.contains("in clear") && !output.stdout.contains(", at held.yaml"),
+                output.stdout.contains("the input holds") && !output.stdout.contains("clear, at"),
                 "{text}: {}",
                 output.stdout
             );
