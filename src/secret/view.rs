@@ -29,7 +29,7 @@ impl<'a> View<'a> {
         let is_cut = |&(at, _): &(usize, &Range<usize>)| {
             let (width, around) = (widths[at], &widths[at.saturating_sub(1)..at + 2]);
             let is_column = USUAL_WIDTHS.contains(&width) || around.iter().filter(|other| **other == width).count() > 1;
-            width >= NARROWEST_TERMINAL && widths[at + 1] <= width && continues(lines[at + 1], is_column)
+            width >= NARROWEST_TERMINAL && widths[at + 1] <= width && continues(lines[at + 1], is_column && (USUAL_WIDTHS.contains(&width) || !lines[at + 1].starts_with("  ")))
         };
         let cuts: Vec<_> = breaks.iter().enumerate().filter(is_cut).map(|(_, range)| range.clone()).collect();
         (!cuts.is_empty()).then(|| Self::without(text, cuts.into_iter()))
@@ -73,7 +73,7 @@ fn continues(next: &str, is_column: bool) -> bool {
     let is_fragment = word.chars().any(char::is_alphabetic)
         && word.chars().skip(1).any(|c| c.is_ascii_digit() || (c.is_uppercase() && word.contains(char::is_lowercase)));
     let starts_anew = next.is_empty() || ["$ ", "```", "{\"", "time="].iter().any(|start| next.starts_with(start));
-    (is_fragment || (is_column && !is_field && !next.starts_with("  "))) && !starts_anew && !is_stamped(next)
+    (is_fragment || (is_column && !is_field)) && !starts_anew && !is_stamped(next)
 }
 
 fn line_breaks(text: &str) -> impl Iterator<Item = Range<usize>> {
