@@ -16,7 +16,7 @@ macro_rules! display_as_json {
 }
 pub(crate) use display_as_json;
 
-display_as_json!(Severity, Role, Redact);
+display_as_json!(Severity, Role, Redact, Layer);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -48,6 +48,41 @@ pub enum Redact {
     None,
 }
 
+/// A part of a node that can fail, after those that it stands on. `data/layers.toml` says how they depend on each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Layer {
+    Hardware,
+    Disk,
+    Filesystem,
+    Memory,
+    Config,
+    Link,
+    Address,
+    Route,
+    Dns,
+    Time,
+    Volumes,
+    Images,
+    Cri,
+    Kubelet,
+    Etcd,
+    StaticPods,
+    Endpoint,
+    Registered,
+    Cni,
+    Ready,
+    Controllers,
+    Pods,
+}
+
+impl Layer {
+    /// Whether it lies on the path to Ready.
+    pub fn is_step(self) -> bool {
+        (Layer::Config..=Layer::Ready).contains(&self)
+    }
+}
+
 /// A Talos or Kubernetes version, as its tag writes it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Release {
@@ -57,6 +92,16 @@ pub struct Release {
 }
 
 impl Release {
+    /// The tag of `registry/name:v1.2.3@sha256:…`.
+    pub fn of_image(image: &str) -> Option<Self> {
+        Self::parse(image.split('@').next()?.rsplit_once(':')?.1)
+    }
+
+    /// From `Talos (v1.2.3)`.
+    pub fn of_system(name: &str) -> Option<Self> {
+        Self::parse(name.strip_prefix("Talos (")?.strip_suffix(')')?)
+    }
+
     pub fn parse(tag: &str) -> Option<Self> {
         let version = Version::parse(tag.trim_start_matches('v').split(['-', '+']).next()?).ok()?;
         Some(Self { version, tag: tag.into() })
@@ -82,12 +127,26 @@ pub enum Source {
     ServiceEvents,
     Summary,
     Mounts,
+    Processes,
+    Io,
 }
 
 impl Source {
     pub fn named(name: &str) -> Self {
         use Source::*;
-        let fixed = [Dmesg, ControllerRuntime, DnsCache, Machined, Apid, Kubelet, ServiceEvents, Summary, Mounts];
+        let fixed = [
+            Dmesg,
+            ControllerRuntime,
+            DnsCache,
+            Machined,
+            Apid,
+            Kubelet,
+            ServiceEvents,
+            Summary,
+            Mounts,
+            Processes,
+            Io,
+        ];
         fixed.into_iter().find(|source| source.name() == name).unwrap_or_else(|| match name {
             _ if name.starts_with("pod/") => Pod(name.into()),
             _ if name.starts_with("ext-") => Extension(name.into()),
@@ -107,6 +166,8 @@ impl Source {
             Source::ServiceEvents => "state",
             Source::Summary => "summary",
             Source::Mounts => "mounts",
+            Source::Processes => "processes",
+            Source::Io => "io",
             Source::Service(name) | Source::Extension(name) | Source::Pod(name) => name,
         }
     }

@@ -14,7 +14,7 @@ pub enum Kind {
     Table,
     /// YAML documents of the named type.
     Resource(String),
-    /// Text that no signature reads.
+    /// Text that is never matched as log lines.
     Other,
     Binary,
 }
@@ -89,7 +89,8 @@ impl Entry {
                 entry(2, Kind::Log, Some(node), Some(stem))
             }
             ([.., node], _) if matches!(file, "summary" | "mounts") => entry(2, Kind::Table, Some(node), Some(file)),
-            ([.., node], _) if matches!(file, "processes" | "io" | "devices" | "dependencies.dot") => {
+            ([.., node], _) if matches!(file, "processes" | "io") => entry(2, Kind::Other, Some(node), Some(file)),
+            ([.., node], _) if matches!(file, "devices" | "dependencies.dot") => {
                 entry(2, Kind::Other, Some(node), None)
             }
             _ => Self::plain(name, Kind::Loose),

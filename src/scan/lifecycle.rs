@@ -1,8 +1,8 @@
 //! The milestones of a node's life, which place findings in time.
 
 use super::At;
-use crate::snapshot::FoundFact;
 use crate::time::{self, Millis};
+use serde_json::{Value, json};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum EventKind {
@@ -49,18 +49,26 @@ const EVENTS: [(&str, EventKind); 16] = [
     (CLOCK_STEP, EventKind::ClockStep(0)),
 ];
 
-/// The text before a value, the fact's name, and whether the value is one word.
-const FACTS: [(&str, &str, bool); 3] = [
+/// The text before a value, its field, and whether the value is one word.
+const KERNEL: [(&str, &str, bool); 3] = [
     ("] booting Talos ", "talos", true),
-    ("Linux version ", "kernel", true),
-    ("Kernel command line: ", "kernel arguments", false),
+    ("Linux version ", "version", true),
+    ("Kernel command line: ", "arguments", false),
 ];
+
+/// etcd's lines that tie a member's id to its address or name.
+const ETCD_PEERS: [&str; 2] = ["peer-urls", "local-member-attributes"];
+const SERVICE: &str = "service[";
 
 /// A process id makes these lines unique, so they show best how the clocks of two logs differ.
 const ECHO: &str = "Started task ";
 
 pub fn markers<'a>() -> impl Iterator<Item = &'a str> {
-    EVENTS.iter().map(|(marker, _)| *marker).chain(FACTS.iter().map(|(marker, ..)| *marker)).chain([ECHO])
+    EVENTS.iter().map(|(marker, _)| *marker).chain(KERNEL.iter().map(|(marker, ..)| *marker)).chain([ECHO])
+}
+
+pub fn state_markers<'a>() -> impl Iterator<Item = &'a str> {
+    ETCD_PEERS.into_iter().chain([SERVICE])
 }
 
 /// Talos logs these when they begin or change, not at each attempt, so silence after one proves nothing.
@@ -82,10 +90,32 @@ pub fn event_in(message: &str) -> Option<EventKind> {
     }
 }
 
-pub fn fact_in(message: &str, line: u64) -> Option<FoundFact> {
-    FACTS.iter().find_map(|&(marker, name, is_word)| {
+/// What a line says of the node's state, as a document's `resource` and value.
+pub fn state_in(message: &str, is_paste: bool) -> Option<(&'static str, Value)> {
+    let kernel = KERNEL.iter().find_map(|&(marker, field, is_word)| {
         let (_, value) = message.split_once(marker)?;
         let value = if is_word { value.split(' ').next()? } else { value };
-        (value.len() < 4096).then(|| FoundFact { name: name.into(), value: value.into(), line })
-    })
+        (value.len() < 4096).then(|| ("kernel", json!({ field: value })))
+    });
+    kernel.or_else(|| etcd_peer(message)).or_else(|| service(message).filter(|_| is_paste))
+}
+
+fn etcd_peer(message: &str) -> Option<(&'static str, Value)> {
+    let after = |key: &str| message.split_once(key)?.1.split([' ', '"', ']']).next();
+    let peer = || Some(json!({ "id": after("-peer-id=")?, "peer_urls": [after("peer-urls=[\"")?] }));
+    let local =
+        || Some(json!({ "id": after("local-member-id=")?, "hostname": after("local-member-attributes={Name:")? }));
+    Some(("etcd-peer", peer().or_else(local)?))
+}
+
+/// A bundle has each service's state in a file of its own.
+fn service(message: &str) -> Option<(&'static str, Value)> {
+    let (id, rest) = message.strip_prefix(SERVICE)?.split_once("](")?;
+    let (state, event) = rest.split_once("): ").filter(|_| !id.is_empty() && rest.len() < 4096)?;
+    let health = match event {
+        "Health check successful" => "OK",
+        _ if event.starts_with("Health check failed") => "Fail",
+        _ => "?",
+    };
+    Some(("service", json!({ "id": id, "state": state, "health": health, "event": event })))
 }

@@ -11,13 +11,14 @@ use super::track::Unknown;
 use super::window::{AFTER, Slot, Window};
 use super::{At, Event, EventKind, KeptRecord, Key, Matcher, Owner, Sample, Scanned, Track, lifecycle};
 use crate::input::{Entry, Kind};
-use crate::record::{Line, Record, Stamp, has_error_word, template};
+use crate::record::{Level, Line, Record, Stamp, has_error_word, template};
 use crate::secret::Credential;
 use crate::signature::{Captures, Condition, List, Signature};
+use crate::snapshot::Document;
 use crate::vocabulary::Source;
 
 const MAX_TRACKS: usize = 1024;
-const MAX_FACTS: usize = 64;
+const MAX_DOCUMENTS: usize = 128;
 /// How far into a log its first time is looked for.
 const OPENING_LINES: u64 = 50;
 
@@ -135,10 +136,20 @@ impl<'a> LineScanner<'a> {
         if let Some(kind) = lifecycle::event_in(&record.message) {
             track.add_event(Event { kind, at });
         }
-        if self.found.facts.len() < MAX_FACTS {
-            self.found
-                .facts
-                .extend(lifecycle::fact_in(&record.message, at.line).map(|fact| (track.node.clone(), fact)));
+        let is_table_row = self.window.slot(at.order).quote.is_some();
+        if let Some((resource, value)) = lifecycle::state_in(&record.message, self.is_paste && !is_table_row) {
+            let document = Document::row(resource, track.node.as_deref(), value, at.line, &record.message);
+            // The later word on one thing replaces the earlier.
+            let key = |document: &Document| {
+                (
+                    document.node.clone(),
+                    document.value.get("id").cloned(),
+                    document.value.as_object().and_then(|fields| fields.keys().next().cloned()),
+                )
+            };
+            let known = &mut self.found.selection.documents;
+            known.retain(|earlier| key(earlier) != key(&document));
+            known.extend((known.len() < MAX_DOCUMENTS).then_some(document));
         }
     }
 
@@ -180,7 +191,7 @@ impl<'a> LineScanner<'a> {
             let signature = matcher.signature(owner.signature);
             let is_failure = owner.list == List::Match;
             let is_fallback = is_failure && signature.general;
-            let is_crash = is_fallback && signature.is_crash();
+            let is_crash = is_failure && (signature.is_crash() || record.level == Some(Level::Fatal));
             let earlier_errors =
                 track.last_errors.iter().filter(|_| is_crash).map(|(_, error)| error.clone()).collect();
             let yields_to = if is_fallback { specific.clone() } else { Vec::new() };
@@ -238,7 +249,7 @@ impl<'a> LineScanner<'a> {
             track.finish();
             scanned.tracks.push(track);
         }
-        scanned.facts.append(&mut self.found.facts);
+        scanned.selection.documents.splice(0..0, self.found.selection.documents);
         self.found.credentials.into_iter().for_each(|(line, credential)| scanned.note_credential(line, credential));
     }
 }

@@ -7,9 +7,9 @@ use rustc_hash::FxHashMap;
 use super::Owner;
 use super::lifecycle;
 use super::prefilter::Prefilter;
+use crate::model;
 use crate::secret::Credential;
 use crate::signature::{Condition, Database, LineMatch, List, Signature, SignatureId, Subject, anchor};
-use crate::snapshot;
 use crate::vocabulary::Source;
 
 /// One `contains` text of one condition.
@@ -53,7 +53,7 @@ impl<'a> Matcher<'a> {
     pub fn new(database: &'a Database) -> Self {
         let (mut literals, mut adopters) = (Vec::new(), Vec::new());
         let mut by_resource: HashMap<_, Vec<_>> = HashMap::new();
-        let markers = lifecycle::markers().chain(Credential::LOG_MARKERS);
+        let markers = lifecycle::markers().chain(lifecycle::state_markers()).chain(Credential::LOG_MARKERS);
         let mut anchors: FxHashMap<&str, AnchorUse> =
             markers.map(|marker| (anchor(marker), AnchorUse { is_marker: true, ..AnchorUse::default() })).collect();
         for (signature, list, condition) in database.conditions() {
@@ -69,7 +69,9 @@ impl<'a> Matcher<'a> {
                     witness: words.max_by_key(|word| word.len()).unwrap_or_default(),
                 });
             }
-            if let Some(resource) = &condition.resource {
+            if let Some(resource) = &condition.resource
+                && !(condition.is_on_model() && list.is_of_suspect())
+            {
                 by_resource.entry(resource.as_str()).or_default().push((owner, condition));
             }
             if condition.unrecognised {
@@ -99,10 +101,10 @@ impl<'a> Matcher<'a> {
     }
 
     pub(super) fn reads(&self, resource: &str) -> bool {
-        self.by_resource.contains_key(resource) || snapshot::has_facts(resource)
+        self.by_resource.contains_key(resource) || model::is_read(resource) || resource == "machineconfigs.config"
     }
 
-    pub(super) fn conditions_on(&self, resource: &str) -> &[(Owner, &'a Condition)] {
+    pub fn conditions_on(&self, resource: &str) -> &[(Owner, &'a Condition)] {
         self.by_resource.get(resource).map_or(&[], Vec::as_slice)
     }
 

@@ -16,14 +16,15 @@ use std::io::Read;
 pub use lifecycle::{Event, EventKind, is_logged_once};
 pub use matcher::Matcher;
 pub use series::{At, BURST_GAP, Run, Sample, Series};
-pub use state::{Observation, Owner};
+pub use state::{Observation, Owner, quoted};
 
 pub use track::{Key, MAX_DROPPED_TEMPLATES, OTHERS, Track, Unknown, template_hash};
 
 use crate::input::{Entry, Kind};
+use crate::model::Selection;
 use crate::record::{self, HealthChecks, Line, Paste, Record, ServiceLog, Tool};
 use crate::secret::{Credential, Fields, HiddenLines, Learned, Search, View, Watch};
-use crate::snapshot::{Document, FoundFact, Sink, Splitter, Tables};
+use crate::snapshot::{Document, Sink, Splitter, Tables};
 use crate::vocabulary::{Redact, Source};
 use lines::LineScanner;
 use state::StateScanner;
@@ -34,8 +35,12 @@ pub struct Scanned {
     /// One for a bundle's log, and one for each node in a paste.
     pub tracks: Vec<Track>,
     pub observations: Vec<Observation>,
-    /// With the node that the text names, if it does.
-    pub facts: Vec<(Option<String>, FoundFact)>,
+    /// What the model is built from.
+    pub selection: Selection,
+    /// Talos has withheld the content of its resources.
+    pub is_redacted: bool,
+    /// All of it, if a command asked for that.
+    pub bytes: Option<Vec<u8>>,
     /// The first line of each kind.
     pub credentials: Vec<(u64, Credential)>,
     pub secrets: Learned,
@@ -103,6 +108,7 @@ fn scan_text(matcher: &Matcher, entry: &Entry, reader: &mut dyn Read) -> Scanned
         Kind::Resource(resource) => {
             scan_resource(resource, matcher.reads(resource), reader, &mut scanner, &mut scanned)
         }
+        Kind::Other if entry.source.is_some() => read_table(reader, &mut scanner),
         Kind::Other | Kind::Binary => {}
     }
     scanned.refusal = scanner.refusal;
@@ -110,11 +116,11 @@ fn scan_text(matcher: &Matcher, entry: &Entry, reader: &mut dyn Read) -> Scanned
     scanner.lines.finish(&mut scanned);
     scanned.tracks.shrink_to_fit();
     scanned.observations.shrink_to_fit();
-    scanned.facts.shrink_to_fit();
+    scanned.selection.documents.shrink_to_fit();
     scanned
 }
 
-fn scan_loose(reader: &mut dyn Read, scanner: &mut Scanner, scanned: &mut Scanned) {
+fn scan_loose(reader: &mut dyn Read, scanner: &mut impl Sink, scanned: &mut Scanned) {
     let (mut paste, mut tables, mut yaml) = (Paste::default(), Tables::default(), Splitter::default());
     let mut take = |line: Line| {
         let text = crate::text::lossy(line.text);
@@ -133,6 +139,28 @@ fn scan_loose(reader: &mut dyn Read, scanner: &mut Scanner, scanned: &mut Scanne
     (scanned.checks, scanned.tools, scanned.has_zoneless_times) = (paste.checks, paste.tools, paste.has_zoneless_times);
 }
 
+/// Only its rows are read, since a process's arguments are no log line.
+fn read_table(reader: &mut dyn Read, scanner: &mut Scanner) {
+    let (mut tables, mut sink) = (Tables::default(), |document: Document| scanner.document(document));
+    record::for_each_line(reader, |raw| {
+        tables.push(Line { number: raw.number, ..Line::default() }, &crate::text::lossy(raw.text), &mut sink)
+    });
+}
+
+/// Every document of an entry, for `talosdiag get`.
+pub fn documents(entry: &Entry, mut bytes: &[u8]) -> Vec<Document> {
+    let mut all = Vec::new();
+    let mut sink = |document: Document| all.push(document);
+    if let Kind::Resource(resource) = &entry.kind {
+        let mut yaml = Splitter::of_type(resource);
+        record::for_each_line(&mut bytes, |raw| yaml.push(raw.number, &crate::text::lossy(raw.text), &mut sink));
+        yaml.finish(&mut sink);
+    } else {
+        scan_loose(&mut bytes, &mut sink, &mut Scanned::default());
+    }
+    all
+}
+
 /// A resource's text is never matched as log lines, since a manifest can hold any words.
 fn scan_resource(resource: &str, is_needed: bool, reader: &mut dyn Read, scanner: &mut Scanner, scanned: &mut Scanned) {
     let mut yaml = if is_needed { Splitter::of_type(resource) } else { Splitter::checking(resource) };
@@ -140,6 +168,7 @@ fn scan_resource(resource: &str, is_needed: bool, reader: &mut dyn Read, scanner
     let cut_lines = record::for_each_line(reader, |raw| {
         let line = crate::text::lossy(raw.text);
         scanned.note_field(&mut fields, raw.number, &line);
+        scanned.is_redacted |= line == "spec: <REDACTED>";
         yaml.push(raw.number, &line, scanner);
     });
     scanned.close_fields(fields);

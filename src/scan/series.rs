@@ -71,7 +71,8 @@ pub struct Series {
     pub earlier_errors: Vec<Sample>,
     wordings: Vec<(usize, Sample)>,
     bursts: Vec<Sample>,
-    worst: Option<(f64, Sample)>,
+    /// The line with the largest measure.
+    pub worst: Option<(f64, Sample)>,
     recent: VecDeque<At>,
 }
 

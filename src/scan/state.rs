@@ -8,12 +8,12 @@ use super::window::Excerpt;
 use super::{At, Matcher, OTHERS, Sample, Scanned};
 use crate::record::{self, Record, Stamp};
 use crate::signature::{Captures, Condition, List, SignatureId};
-use crate::snapshot::{self, Document, Source, text_of};
-use crate::{secret, time};
+use crate::snapshot::{Document, Text, text_of};
+use crate::{model, secret, time};
 
 const MAX_FAILURES: usize = 256;
 const MAX_OTHER_OBSERVATIONS: usize = 20_000;
-const MAX_FACTS: usize = 4000;
+
 const MAX_QUOTES: usize = 4;
 
 /// The list of a signature that a line or a document satisfied.
@@ -28,7 +28,7 @@ pub struct Observation {
     /// The node that the document names, perhaps by its Kubernetes name.
     pub node: Option<String>,
     pub subject: Option<String>,
-    /// Stamped with the time when the state began. Only a failure has any.
+    /// Stamped with the time when the state began. Only a failure or a suspect has any.
     pub quotes: Vec<Sample>,
     pub count: u64,
 }
@@ -54,19 +54,19 @@ impl<'a> StateScanner<'a> {
         }
     }
 
-    pub fn examine(&mut self, mut document: Document) {
-        self.test(&mut document);
-        if let Some(memory) =
-            (document.resource == "memorystats.perf").then(|| snapshot::memory_of(&document.value)).flatten()
-        {
-            self.test(&mut Document { resource: "memory".into(), value: memory, ..document });
+    pub fn examine(&mut self, document: Document) {
+        let settings = model::settings_of(&document);
+        model::memory_of(&document).into_iter().for_each(|mut memory| self.test(&mut memory));
+        for mut document in settings.into_iter().chain([document]) {
+            // kubectl's rows say too little for conditions on whole objects, and have patterns of their own.
+            if !(document.text.is_table() && ["nodes", "pods"].contains(&document.resource.as_str())) {
+                self.test(&mut document);
+            }
+            self.found.selection.offer(document);
         }
     }
 
     fn test(&mut self, document: &mut Document) {
-        if self.found.facts.len() < MAX_FACTS {
-            self.found.facts.extend(snapshot::facts_of(document).into_iter().map(|fact| (document.node.clone(), fact)));
-        }
         let conditions = self.matcher.conditions_on(&document.resource);
         if conditions.is_empty() {
             return;
@@ -137,10 +137,10 @@ impl<'a> StateScanner<'a> {
                 .filter_map(|found| text_of(found.node()))
                 .for_each(|text| self.found.secrets.add(&text, secret::Kind::Part));
         }
-        let quoted = if is_failure { quoted_values(condition, value) } else { Vec::new() };
+        let cited = if is_failure || owner.list.is_of_suspect() { quoted_values(condition, value) } else { Vec::new() };
         if is_failure && !is_overflow && self.matcher.signature(owner.signature).general {
             let specific =
-                quoted.iter().filter_map(|(_, value)| text_of(value)).find_map(|text| self.specific_claim(&text));
+                cited.iter().filter_map(|(_, value)| text_of(value)).find_map(|text| self.specific_claim(&text));
             if let Some((specific, own_captures)) = specific {
                 owner = specific;
                 captures.extend(own_captures);
@@ -150,10 +150,7 @@ impl<'a> StateScanner<'a> {
         let subject = subject
             .and_then(|name| if is_overflow { Some(OTHERS.into()) } else { captures.get(name.capture()).cloned() });
         let stamp = since(condition, value);
-        let quotes = quoted
-            .iter()
-            .map(|(pointer, _)| sample(&document.source, &document.resource, pointer, stamp, &captures))
-            .collect();
+        let quotes = cited.iter().map(|(pointer, _)| quoted(&document.text, pointer, stamp, &captures)).collect();
         self.found.observations.push(Observation { owner, node: document.node.clone(), subject, quotes, count: 1 });
     }
 
@@ -171,8 +168,8 @@ impl<'a> StateScanner<'a> {
     }
 
     pub fn finish(self, scanned: &mut Scanned) {
-        (scanned.observations, scanned.facts, scanned.secrets) =
-            (self.found.observations, self.found.facts, self.found.secrets);
+        (scanned.observations, scanned.selection, scanned.secrets) =
+            (self.found.observations, self.found.selection, self.found.secrets);
     }
 }
 
@@ -200,8 +197,8 @@ fn since(condition: &Condition, document: &Value) -> Option<Stamp> {
     value.and_then(Value::as_str).and_then(record::rfc3339).map(Stamp::Wall).or_else(age)
 }
 
-fn sample(source: &Source, resource: &str, pointer: &str, stamp: Option<Stamp>, captures: &Captures) -> Sample {
-    let quote = source.quote(if resource == "memory" { "/spec/available" } else { pointer });
+pub fn quoted(text: &Text, pointer: &str, stamp: Option<Stamp>, captures: &Captures) -> Sample {
+    let quote = text.quote(pointer);
     let excerpt = Excerpt::new(&quote.text, 0, quote.context.iter().map(|(number, line)| (*number, line.as_bytes())));
     Sample {
         at: At { order: quote.line, line: quote.line, stamp },

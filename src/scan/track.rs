@@ -20,7 +20,7 @@ const KEPT_TEMPLATES: usize = 48;
 pub const MAX_DROPPED_TEMPLATES: usize = 4096;
 const MAX_EVENTS: usize = 2000;
 const MAX_ECHOES: usize = 400;
-const LAST_ERRORS: usize = 3;
+const LAST_ERRORS: usize = 5;
 
 #[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key {

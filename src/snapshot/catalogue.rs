@@ -27,6 +27,21 @@ impl ResourceType {
         PARSED[index].get_or_init(|| serde_json::from_str(TYPES[index].1).ok()).as_ref()
     }
 
+    /// The types that `talosctl get` prints so. A type's name starts with its kind, less a plural's ending.
+    pub fn of_kind(kind: &str) -> impl Iterator<Item = (&'static str, &'static Self)> {
+        let stem = kind.to_lowercase().trim_end_matches('y').to_owned();
+        let names = TYPES.iter().map(|(name, _)| *name).filter(move |name| name.starts_with(&stem));
+        names.filter_map(|name| Some((name, Self::named(name)?))).filter(move |(_, known)| known.kind == kind)
+    }
+
+    /// The names of the types that `talosctl get` would take the word for.
+    pub fn with_alias(word: &str) -> impl Iterator<Item = &'static str> {
+        let word = word.to_lowercase();
+        let quoted = format!("\"{word}\"");
+        let mentioning = TYPES.iter().filter(move |(_, json)| json.contains(&quoted)).map(|(name, _)| *name);
+        mentioning.filter(move |name| Self::named(name).is_some_and(|known| known.aliases.contains(&word)))
+    }
+
     pub fn all() -> impl Iterator<Item = (&'static str, &'static Self)> {
         TYPES.iter().filter_map(|(name, _)| Some((*name, Self::named(name)?)))
     }

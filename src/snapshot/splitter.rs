@@ -3,7 +3,9 @@
 
 use serde_json::Value;
 
-use super::{Document, Sink, Source, plain_yaml, text_of, yaml};
+use super::catalogue::short_type;
+use super::document::{CONFIG, Document, Sink, Text, text_of};
+use super::{plain_yaml, yaml};
 use crate::record::MAX_LINE_BYTES;
 
 const MAX_DOCUMENT_BYTES: usize = 8 << 20;
@@ -15,6 +17,8 @@ enum Shape {
     /// Keys in block style.
     Keys,
     Item,
+    /// A machine config's document, or a patch.
+    Config,
     /// Flow style or garbage, in a file that should hold only resources.
     Other,
 }
@@ -69,6 +73,7 @@ impl Splitter {
         self.expects_item = content.trim_end() == "items:";
         let shape = match () {
             () if is_item => Shape::Item,
+            () if !is_file && starts_config(content) => Shape::Config,
             () if is_metadata(content) || content.starts_with("node: ") => Shape::Keys,
             () if !is_file || self.expects_item || is_separator(content) => return,
             () if is_key(content) => Shape::Keys,
@@ -99,6 +104,9 @@ impl Splitter {
         if is_too_large {
             return sink.refused(chunk.first_line, "is larger than 8 MiB, the limit for one YAML document");
         }
+        if chunk.shape == Shape::Config {
+            return deliver_config(chunk, sink);
+        }
         if chunk.shape == Shape::Item {
             chunk.text.replace_range(chunk.indent..=chunk.indent, " ");
         }
@@ -124,10 +132,35 @@ impl Splitter {
         let names_node = match resource.as_str() {
             "nodes" => "/metadata/name",
             "pods" => "/spec/nodeName",
+            _ if resource.ends_with(".omni.sidero.dev")
+                && resource.contains("machine")
+                && !resource.contains("machineset") =>
+            {
+                let label = "/metadata/labels/omni.sidero.dev~1machine";
+                if value.pointer(label).is_some() { label } else { "/metadata/id" }
+            }
             _ => "/node",
         };
         let node = value.pointer(names_node).and_then(text_of);
-        sink.document(Document { resource, node, value, source: Source::yaml(chunk.first_line, chunk.text) });
+        sink.document(Document { resource, node, value, text: Text::yaml(chunk.first_line, chunk.text) });
+    }
+}
+
+fn starts_config(content: &str) -> bool {
+    let content = content.split(" #").next().unwrap_or_default().trim_end();
+    matches!(content, "machine:" | "cluster:" | "version: v1alpha1" | "apiVersion: v1alpha1")
+        || content.starts_with("- op: ")
+}
+
+/// Syntax is left to `talosctl validate`, and a paste may show only part of a config, so a fault is no loss.
+fn deliver_config(chunk: Chunk, sink: &mut dyn Sink) {
+    if let Ok(value) = yaml::value(&chunk.text) {
+        sink.document(Document {
+            resource: CONFIG.into(),
+            node: None,
+            value,
+            text: Text::yaml(chunk.first_line, chunk.text),
+        });
     }
 }
 
@@ -172,6 +205,13 @@ impl Chunk {
         let starts_next = is_metadata(content) || content.starts_with("node: ") || content.trim_end() == "items:";
         match self.shape {
             Shape::Item => false,
+            Shape::Config if content.starts_with('#') => true,
+            Shape::Config => {
+                indent == self.indent
+                    && (is_key(content) || content.starts_with("- "))
+                    && !starts_next
+                    && !content.starts_with("Error:")
+            }
             Shape::Other => !starts_next && !is_separator(content),
             Shape::Keys if indent < self.indent => false,
             Shape::Keys if is_metadata(content) => !std::mem::replace(&mut self.has_metadata, true),
@@ -199,7 +239,7 @@ impl Chunk {
 
 fn type_of(document: &Value) -> Option<String> {
     if let Some(cosi_type) = document.pointer("/metadata/type").and_then(Value::as_str) {
-        return Some(super::short_type(cosi_type));
+        return Some(short_type(cosi_type));
     }
     [("/status/nodeInfo", "nodes"), ("/spec/containers", "pods")]
         .into_iter()

@@ -1,8 +1,10 @@
-//! talosctl's text tables: service states, the service list, mounts and the version summary.
+//! Finds the tables in a text. Service states, the service list, mounts and the version summary need no header.
 
 use serde_json::{Value, json};
 
-use super::{Document, Sink, Source, yaml::Places};
+use super::columns::Columns;
+use super::document::{Document, Sink, Text};
+use super::rows;
 use crate::record::{Line, Stamp};
 use crate::time::{self, Millis, SECOND};
 
@@ -10,6 +12,8 @@ const STATES: [&str; 9] =
     ["Initialized", "Starting", "Preparing", "Waiting", "Running", "Stopping", "Finished", "Failed", "Skipped"];
 /// Talos keeps 64.
 const MAX_EVENTS: usize = 256;
+/// How far back a service's exits are counted.
+const RECENT: Millis = 300 * SECOND;
 const MAX_EVENT_BYTES: usize = 16 * 1024;
 
 #[derive(Default)]
@@ -18,6 +22,8 @@ pub struct Tables {
     node: Option<String>,
     service: Service,
     in_server_section: bool,
+    /// Of the table whose header was seen last.
+    columns: Option<Columns>,
 }
 
 /// A `.state` file, or `talosctl service NAME`.
@@ -42,13 +48,17 @@ impl Tables {
         }
         self.finish(sink);
         let node = line.node.map(str::to_owned);
+        if let Some(header) = Columns::of_header(text) {
+            self.columns = Some(header);
+        } else if let Some(row) =
+            self.columns.as_ref().and_then(|columns| rows::document(&columns.cells(text), line.number, text))
+        {
+            sink.document(row);
+        } else if !text.contains("  ") && !text.contains('\t') {
+            self.columns = None;
+        }
         let mut document = |resource: &str, node: Option<String>, value: Value| {
-            sink.document(Document {
-                resource: resource.into(),
-                node,
-                value,
-                source: Source::table(line.number, text.into(), Places::new()),
-            });
+            sink.document(Document::row(resource, node.as_deref(), value, line.number, text))
         };
         match first {
             "Client:" | "Server:" => self.in_server_section = first == "Server:",
@@ -130,7 +140,14 @@ impl Service {
         let newest = self.events.first();
         let (_, event, age) = newest.and_then(|(_, text)| split_event(text)).unwrap_or_default();
         let health = self.health.as_ref().map_or("?", |(_, health)| health);
+        let is_recent_exit = |(_, text): &&(u64, String)| {
+            split_event(text).is_some_and(|(_, message, age)| {
+                message.contains("going to restart") && age.is_none_or(|age| age < RECENT)
+            })
+        };
+        let exits = || self.events.iter().filter(is_recent_exit);
         let rows = [
+            ("/exit", exits().next()),
             ("/id", self.id.as_ref()),
             ("/state", self.state.as_ref()),
             ("/health", self.health.as_ref()),
@@ -143,8 +160,10 @@ impl Service {
         };
         let places = rows.into_iter().filter_map(|(pointer, row)| Some((pointer.into(), place(row?)))).collect();
         let text = self.rows.iter().map(|(_, row)| row.as_str()).collect::<Vec<_>>().join("\n");
-        let value = ServiceRow { node: None, id, state, health, age, event }.value();
-        Some(Document { resource: "service".into(), node, value, source: Source::table(*first_line, text, places) })
+        let mut value = ServiceRow { node: None, id, state, health, age, event }.value();
+        value["exits"] = exits().count().into();
+        value["exit"] = exits().next().and_then(|(_, text)| split_event(text)).map(|(_, message, _)| message).into();
+        Some(Document { resource: "service".into(), node, value, text: Text::table(*first_line, text, places) })
     }
 }
 

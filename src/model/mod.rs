@@ -1,0 +1,35 @@
+//! Documents become a typed picture of each node and of the cluster, as of the capture. Differences between Talos
+//! versions and between forms of input end here. `docs/model.md` lists what signatures can ask of it.
+
+mod answer;
+mod cluster;
+mod config;
+mod conflicts;
+mod documents;
+mod etcd;
+mod facts;
+mod identity;
+mod known;
+mod kubernetes;
+mod network;
+mod node;
+mod questions;
+mod readiness;
+mod selection;
+mod status;
+mod storage;
+
+pub use answer::{ANSWERS, Answer, fields_of};
+pub use cluster::{Cluster, Moment};
+pub use config::settings_of;
+pub use documents::Documents;
+pub use facts::{Fact, Group, differences};
+pub use known::Proof;
+pub use kubernetes::{Pod, Readiness};
+pub use node::Node;
+pub use questions::answers;
+pub use readiness::{Obstacle, Standing, standing};
+pub use selection::{Selection, is_read, memory_of};
+
+#[cfg(test)]
+mod tests;
