@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use crate::diagnose::{self, Analysed, Dossier, Filter};
+use crate::diagnose::{Analysed, Dossier, Filter};
 use crate::error::{Error, Result};
 use crate::input::{self, Access, Entry, Input, Reading};
 use crate::report::Draft;
@@ -16,17 +16,32 @@ pub struct Analyser<'a> {
     pub filter: Filter,
     /// Called from any thread, after each entry.
     pub on_entry: &'a (dyn Fn() + Sync),
+    /// The entries whose bytes a command wants to show.
+    pub keeps: &'a (dyn Fn(&Entry) -> bool + Sync),
 }
 
 impl<'a> Analyser<'a> {
     pub fn new(database: &'a Database) -> Self {
-        Self { matcher: Matcher::new(database), access: Access::default(), filter: Filter::default(), on_entry: &|| {} }
+        Self {
+            matcher: Matcher::new(database),
+            access: Access::default(),
+            filter: Filter::default(),
+            on_entry: &|| {},
+            keeps: &|_| false,
+        }
     }
 
     /// An input that cannot be read is a loss, unless none can.
     pub fn scan(&self, inputs: &[Input], level: Redact) -> Result<Vec<Analysed>> {
         let visitor = |entry: &Entry, reader: &mut dyn Read| {
-            let scanned = scan::scan(&self.matcher, entry, reader, level);
+            let mut bytes = Vec::new();
+            let scanned = match (self.keeps)(entry) && reader.read_to_end(&mut bytes).is_ok() {
+                true => {
+                    let scanned = scan::scan(&self.matcher, entry, &mut bytes.as_slice(), level);
+                    scan::Scanned { bytes: Some(bytes), ..scanned }
+                }
+                false => scan::scan(&self.matcher, entry, reader, level),
+            };
             (self.on_entry)();
             scanned
         };
@@ -46,6 +61,6 @@ impl<'a> Analyser<'a> {
     }
 
     pub fn draft(&self, inputs: &[Input], level: Redact) -> Result<Draft> {
-        diagnose::diagnose(self.matcher.database, &Dossier::new(&self.scan(inputs, level)?), &self.filter, level)
+        crate::investigate::investigate(&self.matcher, &Dossier::new(&self.scan(inputs, level)?), &self.filter, level)
     }
 }

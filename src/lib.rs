@@ -20,6 +20,8 @@ mod cli;
 mod diagnose;
 mod error;
 mod input;
+mod investigate;
+mod model;
 mod record;
 mod redact;
 mod render;

@@ -8,7 +8,7 @@ use super::scaffold::UNWRITTEN;
 use crate::analysis::Analyser;
 use crate::input::Input;
 use crate::report::Contents;
-use crate::report::{Finding, Shows, State};
+use crate::report::{Finding, Outcome, Shows, State};
 use crate::signature::{self, Database, Expectation, Signature, SignatureFile, Test};
 
 use crate::vocabulary::Redact;
@@ -87,6 +87,20 @@ fn omissions(database: &Database, signature: &Signature) -> Vec<(String, String)
         .filter(|(is_broken, ..)| *is_broken)
         .map(|(_, field, message)| (field.to_owned(), message.to_owned()))
         .collect();
+    for (index, suspect) in signature.suspects.iter().enumerate() {
+        let unknown = suspect.finding.iter().filter(|id| database.find(id).is_none());
+        found.extend(unknown.map(|id| {
+            (format!("suspect.{index}.finding"), format!("no signature has the id `{id}`{}", database.suggest(id)))
+        }));
+        let is_tested = signature
+            .tests
+            .iter()
+            .any(|test| test.confirmed.as_ref().is_some_and(|words| suspect.name.contains(words.as_str())));
+        found.extend(
+            (!suspect.confirm.is_empty() && !is_tested)
+                .then(|| (format!("suspect.{index}"), "add a test in which this suspect is `confirmed`".into())),
+        );
+    }
     for (index, symptom) in signature.explains.iter().enumerate() {
         let field = format!("explains.{index}");
         if database.find(symptom).is_none() {
@@ -112,7 +126,7 @@ fn leads_to(database: &Database, cause: &str, symptom: &str) -> bool {
 
 pub fn inputs_of(test: &Test) -> Vec<Input<'_>> {
     let path = |name: &str| {
-        if name.starts_with("kubernetesResources/") || name.starts_with("omni/") {
+        if name.starts_with("kubernetesResources/") || name.starts_with("omni/") || name.starts_with("10.") {
             name.into()
         } else {
             format!("{TEST_NODE}/{name}")
@@ -152,6 +166,7 @@ fn run(analyser: &Analyser, signature: &Signature, test: &Test) -> Result<(), St
         .iter()
         .find(|finding| finding.state == state && (test.subject.is_none() || finding.subject == test.subject));
     match (fitting, own.first()) {
+        (Some(finding), _) if let Some(fault) = suspect_fault(test, finding) => Err(fault),
         (Some(finding), _) => rival(analyser.matcher.database, signature, finding, &report).map_or(Ok(()), |rival| {
             Err(format!(
                 "`{rival}` claims the same line; link the two with `explains`, or part them with `except` or `general`"
@@ -168,6 +183,21 @@ fn run(analyser: &Analyser, signature: &Signature, test: &Test) -> Result<(), St
             Err(format!("expected {state}, but it does not fire; {instead}"))
         }
     }
+}
+
+fn suspect_fault(test: &Test, finding: &Finding) -> Option<String> {
+    let with = |outcome: Outcome| {
+        finding.checks.iter().filter(move |check| check.outcome == outcome).map(|check| check.suspect.as_str())
+    };
+    let confirmed = with(Outcome::Confirmed).next().unwrap_or("none");
+    let wrong = test
+        .confirmed
+        .as_ref()
+        .filter(|words| !confirmed.contains(words.as_str()))
+        .map(|words| format!("expected `{words}` to be confirmed, but it is: {confirmed}"));
+    let standing =
+        test.ruled_out.iter().find(|words| !with(Outcome::RuledOut).any(|name| name.contains(words.as_str())));
+    wrong.or(standing.map(|words| format!("expected `{words}` to be ruled out, but it is not")))
 }
 
 /// Another specific signature that quotes the same line, though neither explains the other.

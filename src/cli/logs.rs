@@ -37,7 +37,12 @@ pub fn run(arguments: &Logs) -> Result<()> {
     })?;
     lines.retain(|line| arguments.level.is_none_or(|least| line.record.effective_level() >= least));
 
-    let overview = diagnose::diagnose(&database, &dossier, &diagnose::Filter::default(), arguments.reading.redact)?;
+    let overview = crate::investigate::investigate(
+        &crate::scan::Matcher::new(&database),
+        &dossier,
+        &diagnose::Filter::default(),
+        arguments.reading.redact,
+    )?;
     let mut masker = Masker::for_report(arguments.reading.redact);
     masker.learn(&overview.secrets);
     // A filter must not hide from the masks the line that shows a value to be a secret.

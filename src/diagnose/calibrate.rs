@@ -4,25 +4,25 @@ use std::collections::HashMap;
 
 use super::clock::{Clock, MAX_DRIFT, wall};
 use super::file::{File, Log};
-use super::nodes::Node;
-use crate::record::{Stamp, rfc3339};
+use crate::model::Node;
+use crate::record::Stamp;
 use crate::scan::EventKind;
 use crate::time::Millis;
 use crate::vocabulary::Source;
 
-pub fn clock_of(node: &Node, all: &[(&File, &Log)]) -> Clock {
+/// `captured` is the node's model, if the bundle has its files.
+pub fn clock_of(captured: Option<&Node>, all: &[(&File, &Log)]) -> Clock {
     let last_wall = |log: &Log| wall(log.track.last_stamped?.stamp?);
     let mut clock = Clock { latest: all.iter().filter_map(|(_, log)| last_wall(log)).max(), ..Clock::default() };
     let logs: Vec<_> = all.iter().copied().filter(|(file, _)| !file.is_paste()).collect();
     let newest = |is_wanted: &dyn Fn(&Source) -> bool| {
         logs.iter().filter(|(file, _)| file.source().is_some_and(is_wanted)).filter_map(|(_, log)| last_wall(log)).max()
     };
-    let fact_time = |name: &str| rfc3339(node.fact(name)?).filter(|_| node.is_captured);
 
     // The bundle's own requests are the last lines of machined and apid. Workloads and extensions may log local time.
     let trusted = newest(&|source| matches!(source, Source::Machined | Source::Apid))
         .or_else(|| newest(&|source| *source != Source::Dmesg && !source.is_workload()))
-        .max(fact_time("statistics updated"))
+        .max(captured.and_then(|node| node.identity.refreshed.get().copied()))
         .max(newest(&|source| *source == Source::ControllerRuntime));
     let kernel = newest(&|source| *source == Source::Dmesg)
         .filter(|last| trusted.is_none_or(|trusted| *last > trusted + MAX_DRIFT));
@@ -45,7 +45,7 @@ pub fn clock_of(node: &Node, all: &[(&File, &Log)]) -> Clock {
     clock.boot = events()
         .rfind(|(kind, _)| *kind == EventKind::Boot)
         .map(|(_, at)| at - clock.offset_at(at))
-        .or_else(|| fact_time("machined started").map(|started| clock.after_steps(started)))
+        .or_else(|| Some(clock.after_steps(*captured?.identity.started.get()?)))
         .or_else(oldest_event);
     clock
 }

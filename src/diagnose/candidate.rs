@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::filter::Filter;
-use super::index::Trace;
+
 use super::occurrence::Occurrence;
 use crate::report::State;
 use crate::scan::OTHERS;
@@ -17,7 +17,7 @@ const SEPARATE_SUBJECTS: usize = 3;
 pub struct Candidate<'a> {
     pub signature: &'a Signature,
     pub subject: Option<&'a str>,
-    /// The most pressing first.
+    /// The most pressing first, and among those the worst.
     pub occurrences: Vec<Occurrence<'a>>,
 }
 
@@ -31,7 +31,10 @@ pub fn group<'a>(database: &'a Database, occurrences: Vec<Occurrence<'a>>, filte
     }
     let mut by_state: BTreeMap<_, Vec<Candidate>> = BTreeMap::new();
     for ((id, subject), mut occurrences) in by_subject {
-        occurrences.sort_by_key(|occurrence| occurrence.state);
+        let measure = |occurrence: &Occurrence| occurrence.worst().map_or(0.0, |(measure, ..)| measure);
+        occurrences.sort_by(|a, b| {
+            a.state.cmp(&b.state).then(measure(b).total_cmp(&measure(a))).then(b.count().cmp(&a.count()))
+        });
         let state = occurrences[0].state;
         occurrences.retain(|occurrence| occurrence.state == state || occurrence.state != State::Harmless);
         by_state.entry((id, state)).or_default().push(Candidate {
@@ -70,12 +73,7 @@ impl Candidate<'_> {
     }
 
     pub fn count(&self) -> u64 {
-        let of = |occurrence: &Occurrence| {
-            let observed =
-                occurrence.traces.iter().map(|trace| if let Trace::State(_, seen) = trace { seen.count } else { 0 });
-            occurrence.episodes.iter().map(|episode| episode.count()).sum::<u64>().max(observed.max().unwrap_or(0))
-        };
-        self.occurrences.iter().map(of).sum()
+        self.occurrences.iter().map(Occurrence::count).sum()
     }
 
     pub fn last(&self) -> Option<Millis> {

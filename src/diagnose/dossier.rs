@@ -5,6 +5,7 @@ use super::clock::Point;
 use super::file::{File, Log, NAMELESS, NodeId};
 use super::nodes::{self, Node};
 use crate::input::Reading;
+use crate::model::{Cluster, Moment};
 use crate::scan::{At, EventKind, Scanned, Series};
 use crate::time::Millis;
 
@@ -33,6 +34,10 @@ pub struct Dossier<'a> {
     pub files: Vec<File<'a>>,
     pub logs: Vec<Log<'a>>,
     pub nodes: nodes::Nodes<'a>,
+    /// Its nodes have the same indexes.
+    pub cluster: Cluster<'a>,
+    /// The host name of each etcd member's id.
+    pub etcd_names: std::collections::BTreeMap<String, String>,
     /// By file: its indexes in `logs`.
     logs_of_file: Vec<std::ops::Range<usize>>,
 }
@@ -42,6 +47,7 @@ impl<'a> Dossier<'a> {
         let files_of = |input: &'a Analysed| {
             input.reading.entries.iter().map(|visited| File {
                 input: &input.name,
+                is_input_whole: input.reading.losses.is_empty(),
                 entry: &visited.entry,
                 bytes: visited.bytes,
                 scanned: &visited.value,
@@ -59,16 +65,28 @@ impl<'a> Dossier<'a> {
             }
             logs_of_file.push(start..logs.len());
         }
-        let mut dossier = Self { inputs, files, logs, nodes, logs_of_file };
+        let cluster = super::picture::of(&files, &nodes);
+        let mut dossier = Self { etcd_names: cluster.etcd_names(), inputs, files, logs, nodes, cluster, logs_of_file };
         for node in 0..dossier.nodes.len() {
             let logs: Vec<_> = dossier.logs_of(&dossier.nodes[node]).collect();
-            dossier.nodes[node].clock = calibrate::clock_of(&dossier.nodes[node], &logs);
+            let model = &dossier.cluster.nodes[node];
+            let clock = calibrate::clock_of(Some(model).filter(|_| dossier.nodes[node].is_captured), &logs);
+            dossier.nodes[node].talos = model.identity.talos.get().cloned();
+            dossier.cluster.moments[node] = Moment { capture: clock.capture, boot: clock.boot };
+            dossier.nodes[node].clock = clock;
         }
         dossier
     }
 
     pub fn origin(&self, file: usize, node: NodeId) -> NodeInput {
         NodeInput { node, paste: self.files[file].is_paste().then_some(file) }
+    }
+
+    /// By any of its names, by an address that it has, or by its etcd member's id.
+    pub fn find_node(&self, name: &str) -> Option<NodeId> {
+        let name = name.trim_matches(['[', ']']);
+        let holder = || Some(self.cluster.holder(name.parse().ok()?)?.hostname.as_str());
+        self.nodes.find(name).or_else(|| self.nodes.find(holder().or(self.etcd_names.get(name).map(String::as_str))?))
     }
 
     pub fn point(&self, file: usize, node: NodeId, at: At) -> Point {

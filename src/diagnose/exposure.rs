@@ -10,13 +10,18 @@ use crate::text::listed;
 pub fn secrets(dossier: &Dossier) -> Learned {
     let mut all = Learned::default();
     let mut hosts = dossier.nodes.names();
-    for (name, (_, fact)) in dossier.nodes.iter().flat_map(|node| &node.facts) {
-        match *name {
-            "cluster name" => all.add(&fact.value, Kind::Cluster),
-            "node name" | "host name" | "domain name" => hosts.push(&fact.value),
-            _ => hosts.extend(name.strip_prefix("member ").or(name.strip_prefix("KubeSpan peer "))),
-        }
+    for node in dossier.cluster.nodes.iter().chain(dossier.cluster.configs.iter().map(|(_, config)| config)) {
+        let identity = &node.identity;
+        identity.cluster_name.get().into_iter().for_each(|name| all.add(name, Kind::Cluster));
+        let own = [&identity.hostname, &identity.node_name, &identity.domain].into_iter().filter_map(|name| name.get());
+        let known = node.network.peers.iter().map(|peer| &peer.0).chain(
+            node.etcd.members.iter().chain(node.etcd.mentioned.iter()).filter_map(|member| member.hostname.as_ref()),
+        );
+        hosts.extend(own.chain(known).map(String::as_str));
     }
+    hosts.extend(dossier.cluster.members().map(|member| member.hostname.as_str()));
+    hosts.sort_unstable();
+    hosts.dedup();
     for host in hosts {
         all.add(host, Kind::Host);
         all.add(host.split('.').next().unwrap_or(host), Kind::Host);

@@ -2,6 +2,7 @@
 
 use crate::input::{Entry, Kind};
 use crate::scan::{Scanned, Track};
+use crate::snapshot::Document;
 use crate::vocabulary::Source;
 
 pub type NodeId = usize;
@@ -10,6 +11,8 @@ pub const NAMELESS: NodeId = 0;
 
 pub struct File<'a> {
     pub input: &'a str,
+    /// Nothing of its input was lost.
+    pub is_input_whole: bool,
     pub entry: &'a Entry,
     pub bytes: u64,
     pub scanned: &'a Scanned,
@@ -27,6 +30,19 @@ impl<'a> File<'a> {
 
     pub fn source(&self) -> Option<&'a Source> {
         self.entry.source.as_ref()
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = &'a Document> + use<'a> {
+        self.scanned.selection.documents.iter()
+    }
+
+    pub fn is_resource(&self, name: &str) -> bool {
+        matches!(&self.entry.kind, Kind::Resource(own) if own == name)
+    }
+
+    /// The log of a container that has ended.
+    pub fn has_exited(&self) -> bool {
+        self.entry.path.ends_with("-exited.log")
     }
 
     pub fn is(&self, source: &Source) -> bool {

@@ -67,7 +67,7 @@ impl Filter {
         !self.nodes.is_empty() || self.since.is_some() || self.until.is_some()
     }
 
-    pub(super) fn resolve(&self, dossier: &Dossier) -> Result<Selection> {
+    pub fn resolve(&self, dossier: &Dossier) -> Result<Selection> {
         let find = |name: &String| {
             let unknown = || {
                 Error::new(format!("the input has no node `{name}`{}", text::suggestion(name, dossier.nodes.names())))

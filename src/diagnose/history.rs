@@ -3,12 +3,16 @@
 use super::clock::Point;
 use super::dossier::{Dossier, NodeInput};
 use super::episode::Episode;
+use crate::model::{self, Readiness};
 use crate::record::Stamp;
 use crate::scan::EventKind;
-use crate::time::{HOUR, MINUTE, Millis, spoken};
+use crate::time::{HOUR, MINUTE, Millis, SECOND, spoken};
 
 /// A node this young has not had time to get past its start-up errors.
 pub const JUST_BOOTED: Millis = 2 * MINUTE;
+const FIRST_REPORT: Millis = 90 * SECOND;
+/// A drain, a shutdown and slow firmware.
+const LONGEST_REBOOT: Millis = 15 * MINUTE;
 /// Add-ons start only once the node is ready.
 const SETTLING: Millis = 5 * MINUTE;
 /// Stands in for the start-up of a ready node whose logs have lost it.
@@ -62,7 +66,29 @@ impl<'a> BootHistory<'a> {
     }
 
     pub fn young_age(&self) -> Option<Millis> {
-        self.boot().and(self.dossier.nodes[self.origin.node].clock.uptime()).filter(|uptime| *uptime < JUST_BOOTED)
+        self.boot()
+            .and(self.dossier.nodes[self.origin.node].clock.uptime())
+            .filter(|uptime| *uptime < JUST_BOOTED && !self.was_down_before_boot())
+    }
+
+    /// Kubernetes has called the node not ready since well before its boot, so the boot is not what keeps it down. A machine
+    /// that was only switched off gets the time that its kubelet needs to report.
+    pub fn was_down_before_boot(&self) -> bool {
+        let uptime = self.dossier.nodes[self.origin.node].clock.uptime().unwrap_or(0);
+        let is_down =
+            |readiness| readiness == Readiness::NotReady || (readiness == Readiness::Silent && uptime >= FIRST_REPORT);
+        let since = self
+            .model()
+            .kubernetes
+            .node
+            .get()
+            .filter(|object| is_down(object.readiness))
+            .and_then(|object| object.since);
+        since.zip(self.boot()).is_some_and(|(since, boot)| since < boot - LONGEST_REBOOT)
+    }
+
+    fn model(&self) -> &'a model::Node<'a> {
+        &self.dossier.cluster.nodes[self.origin.node]
     }
 
     pub fn is_before_boot(&self, point: Point) -> bool {
@@ -79,7 +105,7 @@ impl<'a> BootHistory<'a> {
         let lacks_startup =
             self.events(EventKind::Boot).next().is_none() || self.events(EventKind::Ready).next().is_none();
         let is_late = point.wall().zip(self.boot()).is_some_and(|(time, boot)| time > boot + USUAL_STARTUP);
-        let is_ready = self.dossier.nodes[self.origin.node].is_ready() == Some(true);
+        let is_ready = self.model().is_ready().is(true).is_some();
         !(self.events(EventKind::Ready).any(is_settled) || (lacks_startup && is_late && is_ready))
     }
 
@@ -135,9 +161,9 @@ impl<'a> BootHistory<'a> {
         let after = self.dossier.lines_after(episode.last);
         let file = &self.dossier.files[episode.last.file];
         // A quiet service's last line can be as old as the boot.
-        let service = self.dossier.nodes[self.origin.node].fact(&format!("service {}", file.label()));
-        let is_stale = episode.count() < 3
-            && service.is_some_and(|status| status.starts_with("Running") && !status.ends_with("Fail"));
+        let service = self.model().status.service(file.label());
+        let is_stale =
+            episode.count() < 3 && service.is_some_and(|service| service.state == "Running" && service.is_up());
         (after <= TAIL_LINES || after * 10 <= episode.last.order) && !is_stale
     }
 

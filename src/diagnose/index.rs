@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use super::answered::Answered;
 use super::dossier::{Dossier, NodeInput};
 use super::episode::Episode;
 use super::file::{Log, NAMELESS, NodeId};
-use crate::scan::{Observation, Owner, Series};
+use crate::scan::{Observation, Owner, Sample, Series};
 use crate::signature::SignatureId;
 use crate::time::Millis;
 
@@ -33,6 +34,13 @@ impl<'a> Trace<'a> {
         })
     }
 
+    pub fn last_sample(&self) -> Option<&'a Sample> {
+        match *self {
+            Trace::Lines(_, series) => Some(&series.last),
+            Trace::State(_, seen) => seen.quotes.first(),
+        }
+    }
+
     pub fn file(&self) -> usize {
         match self {
             Trace::Lines(log, _) => log.file,
@@ -49,12 +57,28 @@ pub struct ConditionMatch<'a> {
     pub trace: Trace<'a>,
 }
 
+impl Answered {
+    pub fn matches<'a>(&'a self, dossier: &Dossier) -> impl Iterator<Item = ConditionMatch<'a>> + use<'a> {
+        let origin = dossier.origin(self.quotes.first().map_or(0, |(file, _)| *file), self.node);
+        self.quotes.iter().map(move |(file, seen)| ConditionMatch {
+            origin,
+            subject: seen.subject.as_deref(),
+            yields_to: &[],
+            trace: Trace::State(*file, seen),
+        })
+    }
+}
+
 /// All that was seen, by what it satisfied and on which node.
 pub struct Index<'a>(pub BTreeMap<Owner, BTreeMap<usize, Vec<ConditionMatch<'a>>>>);
 
 impl<'a> Index<'a> {
-    pub fn new(dossier: &'a Dossier) -> Self {
+    pub fn new(dossier: &'a Dossier, answered: &'a [Answered]) -> Self {
         let mut index = Self(BTreeMap::new());
+        answered
+            .iter()
+            .flat_map(|answer| answer.matches(dossier).map(|found| (answer.owner, found)))
+            .for_each(|(owner, found)| index.add(owner, found));
         for (file, observation) in dossier
             .files
             .iter()

@@ -10,18 +10,23 @@ use super::file::Log;
 use super::filter::Selection;
 use super::history::{BootHistory, Recovery};
 use super::index::{ConditionMatch, Index, Trace};
-use super::nodes::Node;
+
 use super::occurrence::Occurrence;
 use super::state;
-use crate::report::State;
+
 use crate::scan::{BURST_GAP, Sample, is_logged_once};
 use crate::signature::{Condition, Database, Duration, List, Signature, SignatureId};
+use crate::vocabulary::Role;
 
 /// The signatures whose conditions held for each node of each input, and which therefore keep their lines.
 pub type Claimed = HashSet<(SignatureId, NodeInput)>;
 
-pub fn find<'a>(database: &'a Database, dossier: &'a Dossier, selection: &Selection) -> (Vec<Occurrence<'a>>, Claimed) {
-    let index = Index::new(dossier);
+pub fn find<'a>(
+    database: &'a Database,
+    dossier: &'a Dossier,
+    index: &Index<'a>,
+    selection: &Selection,
+) -> (Vec<Occurrence<'a>>, Claimed) {
     let mut claimed = Claimed::new();
     let mut occurrences = Vec::new();
     let mut histories = HashMap::new();
@@ -39,7 +44,7 @@ pub fn find<'a>(database: &'a Database, dossier: &'a Dossier, selection: &Select
         }
         let judge = |candidate: Occurrence<'a>| {
             let (signature, history) = (&database.signatures[candidate.signature], &histories[&candidate.origin]);
-            judge(signature, candidate, &index, history, selection)
+            judge(signature, candidate, index, history, selection)
         };
         let judged: Vec<_> = candidates.into_par_iter().filter_map(judge).collect();
         claimed.extend(judged.iter().map(|occurrence| (occurrence.signature, occurrence.origin)));
@@ -57,17 +62,7 @@ fn by_subject<'a>(signature: SignatureId, seen: &[ConditionMatch<'a>], claimed: 
     let only_subject = subjects.iter().next().copied().filter(|_| subjects.len() == 1);
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     kept().for_each(|seen| groups.entry((seen.origin, seen.subject.or(only_subject))).or_default().push(seen.trace));
-    let candidate = |((origin, subject), traces)| Occurrence {
-        signature,
-        subject,
-        origin,
-        traces,
-        circumstances: Vec::new(),
-        recovery: None,
-        episodes: Vec::new(),
-        state: State::Active,
-        reason: String::new(),
-    };
+    let candidate = |((origin, subject), traces)| Occurrence::new(signature, subject, origin, traces);
     groups.into_iter().map(candidate).collect()
 }
 
@@ -81,7 +76,7 @@ fn judge<'a>(
 ) -> Option<Occurrence<'a>> {
     let dossier = history.dossier;
     let node = &dossier.nodes[occurrence.origin.node];
-    if !applies_to(signature, node) {
+    if !applies_to(signature, node.version(), dossier.cluster.nodes[occurrence.origin.node].role()) {
         return None;
     }
 
@@ -116,14 +111,15 @@ fn judge<'a>(
     if !occurrence.traces.is_empty() {
         state::decide(signature, &mut occurrence, is_only_noise, &clears, history);
     }
+    occurrence.about =
+        signature.about.as_ref().and_then(|name| dossier.find_node(occurrence.last_sample()?.captures.get(name)?));
     Some(occurrence)
 }
 
 /// A limit excludes only what is known to lie outside it.
-fn applies_to(signature: &Signature, node: &Node) -> bool {
-    let fits_version =
-        signature.versions.as_ref().zip(node.version()).is_none_or(|(range, version)| range.include(&version));
-    fits_version && (signature.roles.is_empty() || node.role().is_none_or(|role| signature.roles.contains(&role)))
+fn applies_to(signature: &Signature, version: Option<semver::Version>, role: Option<Role>) -> bool {
+    let fits_version = signature.versions.as_ref().zip(version).is_none_or(|(range, version)| range.include(&version));
+    fits_version && (signature.roles.is_empty() || role.is_none_or(|role| signature.roles.contains(&role)))
 }
 
 fn recovery(

@@ -1,62 +1,70 @@
 //! Who is who: one machine goes by its address, its host name, its Kubernetes name and its Omni id.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::ops::{Deref, DerefMut};
 
 use semver::Version;
 
 use super::clock::Clock;
 use super::file::{File, NAMELESS, NodeId};
-use crate::snapshot::FoundFact;
-use crate::vocabulary::{Release, Role};
+use crate::snapshot::Document;
+use crate::vocabulary::Release;
 
 #[derive(Default)]
 pub struct Node<'a> {
     pub name: Option<&'a str>,
     /// The bundle has files of its own for it.
     pub is_captured: bool,
-    /// It is named in Kubernetes' lists only.
+    /// It is named in Kubernetes's or Omni's lists only.
     pub is_hearsay: bool,
-    /// By name, with the index of the file.
-    pub facts: BTreeMap<&'a str, (usize, &'a FoundFact)>,
+    pub talos: Option<Release>,
     pub files: Vec<usize>,
     pub logs: Vec<usize>,
     pub clock: Clock,
 }
 
-impl<'a> Node<'a> {
-    pub fn fact(&self, name: &str) -> Option<&'a str> {
-        self.facts.get(name).map(|(_, fact)| fact.value.as_str())
-    }
-
+impl Node<'_> {
     pub fn owned_name(&self) -> Option<String> {
         self.name.map(str::to_owned)
     }
 
-    pub fn talos(&self) -> Option<&'a str> {
-        self.fact("talos").or_else(|| self.fact("os image")?.strip_prefix("Talos (")?.strip_suffix(')'))
-    }
-
     pub fn version(&self) -> Option<Version> {
-        Some(Release::parse(self.talos()?)?.version)
-    }
-
-    pub fn role(&self) -> Option<Role> {
-        match self.fact("role") {
-            Some("controlplane" | "init") => Some(Role::Controlplane),
-            Some("worker" | "join") => Some(Role::Worker),
-            _ => self.fact("service etcd").map(|_| Role::Controlplane),
-        }
-    }
-
-    pub fn is_ready(&self) -> Option<bool> {
-        self.fact("ready").or(self.fact("kubernetes ready")).map(|ready| ready.eq_ignore_ascii_case("true"))
+        self.talos.as_ref().map(|release| release.version.clone())
     }
 }
 
 pub struct Nodes<'a> {
     all: Vec<Node<'a>>,
     by_name: HashMap<&'a str, NodeId>,
+}
+
+/// Another name that a node's own resource gives it.
+fn own_name(document: &Document) -> Option<&str> {
+    let pointer = match document.resource.as_str() {
+        "nodenames.kubernetes" => "/spec/nodename",
+        "hostnamestatuses.net" => "/spec/hostname",
+        "systeminformations.hardware" => "/spec/uuid",
+        _ => return None,
+    };
+    document.value.pointer(pointer)?.as_str().filter(|name| !name.is_empty())
+}
+
+/// All the names that Kubernetes or Omni knows one machine by.
+fn listed_names(document: &Document) -> Vec<&str> {
+    let others: Vec<_> = match document.resource.as_str() {
+        "nodes" => document.value["status"]["addresses"]
+            .as_array()
+            .into_iter()
+            .flatten()
+            .filter_map(|entry| entry["address"].as_str())
+            .collect(),
+        "machinestatuses.omni.sidero.dev" => ["/spec/network/hostname", "/spec/managementaddress"]
+            .iter()
+            .filter_map(|pointer| document.value.pointer(pointer)?.as_str())
+            .collect(),
+        _ => return Vec::new(),
+    };
+    document.node.as_deref().into_iter().chain(others).filter(|name| !name.is_empty()).collect()
 }
 
 impl<'a> Nodes<'a> {
@@ -74,22 +82,11 @@ impl<'a> Nodes<'a> {
         }
         for (name, file) in own_files() {
             let node = nodes.named(name);
-            for (_, fact) in file
-                .scanned
-                .facts
-                .iter()
-                .filter(|(_, fact)| ["node name", "host name", "machine id"].contains(&fact.name.as_str()))
-            {
-                nodes.by_name.entry(&fact.value).or_insert(node);
-            }
+            file.documents().filter_map(own_name).for_each(|name| _ = nodes.by_name.entry(name).or_insert(node));
         }
-        for (name, fact) in
-            files.iter().flat_map(|file| &file.scanned.facts).filter(|(_, fact)| fact.name == "addresses")
-        {
-            let Some(name) = name.as_deref() else { continue };
-            let names = || std::iter::once(name).chain(fact.value.split(", "));
-            let node = names().find_map(|name| nodes.by_name.get(name).copied()).unwrap_or_else(|| nodes.named(name));
-            names().for_each(|name| _ = nodes.by_name.entry(name).or_insert(node));
+        for names in files.iter().flat_map(File::documents).map(listed_names).filter(|names| !names.is_empty()) {
+            let node = names.iter().find_map(|name| nodes.find(name)).unwrap_or_else(|| nodes.named(names[0]));
+            names.into_iter().for_each(|name| _ = nodes.by_name.entry(name).or_insert(node));
         }
         for (index, file) in files.iter().enumerate() {
             nodes.add_file(index, file);
@@ -111,15 +108,9 @@ impl<'a> Nodes<'a> {
         for name in file.scanned.observations.iter().filter_map(|observation| observation.node.as_deref()) {
             self.named(name);
         }
-        for (name, fact) in &file.scanned.facts {
-            name.iter().for_each(|name| _ = self.named(name));
-            let node = self.of(file, name.as_deref());
-            let node = &mut self.all[node];
-            node.is_hearsay &= !file.is_paste();
-            // What a node says of itself outranks what Kubernetes says of it.
-            if file.entry.node.is_some() || file.is_paste() || !node.facts.contains_key(fact.name.as_str()) {
-                node.facts.insert(&fact.name, (index, fact));
-            }
+        for name in file.documents().filter_map(|document| document.node.as_deref()) {
+            let node = self.named(name);
+            self.all[node].is_hearsay &= !file.is_paste();
         }
     }
 

@@ -12,7 +12,7 @@ use super::overview::is_wrapped;
 use crate::input::Kind;
 use crate::report::{Notice, NoticeKind};
 use crate::text::{counted, listed};
-use crate::vocabulary::Source;
+use crate::vocabulary::{Role, Source};
 
 const MAX_OF_A_KIND: usize = 20;
 
@@ -33,23 +33,37 @@ pub fn of(dossier: &Dossier, filter: &Filter) -> Notices {
     let complete = texts.is_empty();
     let lacking = lacking_files(dossier);
     let captured = || dossier.nodes.iter().filter(|node| node.is_captured);
+    let states = || {
+        dossier
+            .nodes
+            .iter()
+            .zip(&dossier.cluster.nodes)
+            .filter(|(node, _)| node.is_captured)
+            .map(|(node, model)| (node, model.is_ready().get().copied()))
+    };
+    let absent = absent_nodes(dossier);
+    let are_absent_ready = absent.iter().all(|node| node.is_ready == Some(true));
     let doubt = match () {
         () if !complete => Some("part of the input is missing"),
         () if captured().next().is_none() => {
             Some("this is not a whole bundle, so it cannot show that the cluster is healthy")
         }
         () if !lacking.is_empty() => Some("the bundle lacks some of its main files"),
-        () if captured().any(|node| {
-            node.clock.uptime().is_some_and(|uptime| uptime < JUST_BOOTED) && node.is_ready() != Some(true)
+        () if states().any(|(node, is_ready)| {
+            node.clock.uptime().is_some_and(|uptime| uptime < JUST_BOOTED) && is_ready != Some(true)
         }) =>
         {
             Some("a node was still booting, so collect the bundle again in a few minutes")
         }
-        () if captured().any(|node| node.is_ready() == Some(false)) => Some("a node is not ready"),
+        () if states().any(|(_, is_ready)| is_ready == Some(false)) => Some("a node is not ready"),
+        () if !are_absent_ready && filter.nodes.is_empty() => {
+            Some("the bundle lacks nodes of the cluster, and does not show that they are ready")
+        }
         () if filter.since.is_some() || filter.until.is_some() => Some("only part of the time was looked at"),
         () => None,
     };
     texts.extend(lacking);
+    texts.extend(absence_notice(&absent).filter(|_| !are_absent_ready));
     if captured().next().is_some()
         && complete
         && !dossier.files.iter().any(|file| file.entry.kind == Kind::Resource("nodes".into()))
@@ -58,6 +72,10 @@ pub fn of(dossier: &Dossier, filter: &Filter) -> Notices {
     }
     let mut all: Vec<Notice> = texts.drain(..).map(|text| NoticeKind::Gap.of(text)).collect();
     all.extend(exposure::credentials(dossier).map(|text| NoticeKind::Credential.of(text)));
+    texts.extend(absence_notice(&absent).filter(|_| are_absent_ready));
+    if !dossier.cluster.configs.is_empty() {
+        texts.push("a machine config is checked for settings that do not fit together, not for its syntax: talosctl validate does that".into());
+    }
     texts.extend(wrapped_logs(dossier));
     if dossier.files.iter().any(|file| file.scanned.secrets.is_full) {
         texts.push(
@@ -84,6 +102,69 @@ pub fn of(dossier: &Dossier, filter: &Filter) -> Notices {
     }
     all.extend(texts.into_iter().map(|text| NoticeKind::Remark.of(text)));
     Notices { all, complete, doubt }
+}
+
+/// A node that discovery or Kubernetes knows of, and of which the bundle has no files.
+pub struct Absent {
+    pub name: String,
+    pub address: Option<String>,
+    pub is_ready: Option<bool>,
+    pub is_control_plane: bool,
+}
+
+pub fn absent_nodes(dossier: &Dossier) -> Vec<Absent> {
+    let cluster = &dossier.cluster;
+    if !dossier.nodes.iter().any(|node| node.is_captured) {
+        return Vec::new();
+    }
+    let listed =
+        dossier.nodes.iter().zip(&cluster.nodes).filter(|(node, _)| !node.is_captured).filter_map(|(_, model)| {
+            Some(Absent {
+                name: model.kubernetes.node.get()?.name.clone(),
+                address: model.node_ip().get().map(ToString::to_string),
+                is_ready: model.is_ready().get().copied(),
+                is_control_plane: model.is_control_plane(),
+            })
+        });
+    let is_known = |name: &str| {
+        dossier
+            .nodes
+            .find(name)
+            .is_some_and(|node| dossier.nodes[node].is_captured || cluster.nodes[node].kubernetes.node.get().is_some())
+    };
+    let unlisted = cluster.members().filter(|member| {
+        let short = member.hostname.split('.').next().unwrap_or_default();
+        !is_known(&member.hostname)
+            && !is_known(short)
+            && !member.addresses.iter().any(|address| is_known(&address.to_string()))
+    });
+    let discovered = unlisted.map(|member| {
+        // The shared address may move before the command is run.
+        let endpoint =
+            cluster.nodes[dossier.nodes.of(&dossier.files[member.proof.file], None)].kubernetes.endpoint_address();
+        let own = member.addresses.iter().find(|address| Some(*address) != endpoint.get()).or(member.addresses.first());
+        Absent {
+            name: member.hostname.clone(),
+            address: own.map(ToString::to_string),
+            is_ready: None,
+            is_control_plane: member.role == Some(Role::Controlplane),
+        }
+    });
+    let mut absent: Vec<_> = listed.chain(discovered).collect();
+    absent.sort_by_key(|node| (node.is_ready == Some(true), node.is_ready.is_none()));
+    absent
+}
+
+fn absence_notice(absent: &[Absent]) -> Option<String> {
+    let shown = |node: &Absent| match node.is_ready {
+        Some(true) => "Ready in Kubernetes",
+        Some(false) => "not Ready in Kubernetes",
+        None => "a member of which it shows nothing more",
+    };
+    let groups = absent.chunk_by(|a, b| a.is_ready == b.is_ready).map(|same| {
+        format!("{} ({})", listed(&same.iter().map(|node| &node.name).collect::<Vec<_>>(), 8), shown(&same[0]))
+    });
+    (!absent.is_empty()).then(|| format!("the bundle has no files of {}", groups.collect::<Vec<_>>().join("; ")))
 }
 
 fn capped(notices: impl Iterator<Item = String>, noun: &str) -> Vec<String> {

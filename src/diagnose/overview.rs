@@ -1,13 +1,18 @@
 //! The parts of a report that describe the input: nodes, files, facts, what each log covers, and milestones.
 
+use std::collections::BTreeMap;
+
+use rayon::prelude::*;
+
 use super::clock::utc;
 use super::dossier::Dossier;
-use super::file::{File, Log, NodeId};
+use super::file::{File, Log, NAMELESS, NodeId};
 use super::filter::Selection;
 use super::nodes::Node;
 use crate::input::Kind;
+use crate::model;
 use crate::record::WRAPPED_LOG_BYTES;
-use crate::report::{self, Axis, Coverage, Fact, Mark, MarkKind, Span};
+use crate::report::{self, Axis, Coverage, Difference, Fact, Mark, MarkKind, Span, Variant};
 use crate::scan::EventKind;
 use crate::time::MINUTE;
 use crate::vocabulary::Source;
@@ -19,42 +24,86 @@ fn selected<'a>(dossier: &'a Dossier, selection: &'a Selection) -> impl Iterator
     dossier.nodes.iter().enumerate().filter(|(id, _)| selection.has_node(*id))
 }
 
-pub fn nodes(dossier: &Dossier, selection: &Selection) -> Vec<report::Node> {
-    let row = |(_, node): (NodeId, &Node)| {
-        let fact = |name: &str| node.fact(name).map(str::to_owned);
+pub fn nodes(
+    dossier: &Dossier,
+    selection: &Selection,
+    steps: impl Fn(NodeId) -> Vec<report::Step> + Sync,
+) -> Vec<report::Node> {
+    let row = |(id, node): (NodeId, &Node)| {
+        let model = &dossier.cluster.nodes[id];
         Some(report::Node {
             name: node.owned_name().filter(|_| !node.is_hearsay)?,
-            talos: node.talos().map(str::to_owned),
-            role: node.role(),
-            hostname: fact("node name").or_else(|| fact("host name")),
-            kubernetes: fact("kubernetes"),
-            stage: fact("stage"),
-            ready: node.is_ready(),
+            talos: node.talos.as_ref().map(|release| release.tag.clone()),
+            role: model.role(),
+            hostname: model.hostname().map(str::to_owned),
+            kubernetes: model.kubernetes.kubelet_version.get().map(|release| release.tag.clone()),
+            stage: model.status.stage.get().cloned(),
+            ready: model.is_ready().get().copied(),
             booted: node.clock.boot.and_then(utc),
             captured: node.clock.capture.and_then(utc),
             dmesg_offset: node.clock.dmesg_offset(),
+            steps: steps(id),
         })
     };
-    selected(dossier, selection).filter_map(row).collect()
+    selected(dossier, selection).collect::<Vec<_>>().into_par_iter().filter_map(row).collect()
 }
 
 pub fn files(dossier: &Dossier) -> Vec<report::File> {
     dossier.files.iter().map(|file| report::File { path: file.entry.path.clone(), bytes: file.bytes }).collect()
 }
 
-pub fn facts(dossier: &Dossier, selection: &Selection) -> Vec<Fact> {
-    let facts = selected(dossier, selection)
-        .flat_map(|(_, node)| node.facts.values().map(move |(file, fact)| (node, *file, *fact)));
-    facts
-        .map(|(node, file, fact)| Fact {
-            node: node.owned_name(),
+/// Each node's facts, and those in which the nodes differ.
+pub fn facts(dossier: &Dossier, selection: &Selection) -> (Vec<Fact>, Vec<Difference>) {
+    let cluster = &dossier.cluster;
+    let ids: Vec<NodeId> = selected(dossier, selection).map(|(id, _)| id).collect();
+    let of_node = |&id: &NodeId| {
+        let configs = cluster
+            .configs
+            .iter()
+            .filter(|(node, _)| *node == id && !dossier.nodes[id].is_captured)
+            .map(|(_, config)| config);
+        std::iter::once(&cluster.nodes[id])
+            .chain(configs)
+            .flat_map(|node| node.facts(&dossier.etcd_names))
+            .collect::<Vec<_>>()
+    };
+    let found: Vec<_> = ids.par_iter().map(of_node).collect();
+    let row = |id: NodeId, fact: &model::Fact| {
+        let (file, line) = (&dossier.files[fact.proof.file], fact.proof.document.text.line_of(&fact.proof.pointer));
+        Fact {
+            node: dossier.nodes[id].owned_name(),
+            group: fact.group,
             name: fact.name.clone(),
             value: fact.value.clone(),
-            path: dossier.files[file].entry.path.clone(),
-            line: fact.line,
-            is_hidden: dossier.files[file].scanned.hidden.at(fact.line).is_some(),
-        })
-        .collect()
+            path: file.entry.path.clone(),
+            line,
+            is_hidden: file.scanned.hidden.at(line).is_some(),
+            is_volatile: fact.is_volatile(),
+        }
+    };
+    let facts =
+        ids.par_iter().zip(&found).flat_map_iter(|(&id, facts)| facts.iter().map(move |fact| row(id, fact))).collect();
+
+    let (compared, sheets): (Vec<NodeId>, Vec<_>) = ids
+        .iter()
+        .zip(&found)
+        .filter(|(id, _)| **id != NAMELESS && !dossier.nodes[**id].is_hearsay)
+        .map(|(&id, facts)| (id, (&cluster.nodes[id], facts.as_slice())))
+        .unzip();
+    let difference = |(group, name, values): (_, &str, Vec<(usize, Option<&model::Fact>)>)| {
+        let is_hidden = values.iter().find_map(|(_, fact)| *fact).is_some_and(|fact| row(NAMELESS, fact).is_hidden);
+        let mut by_value: BTreeMap<_, Vec<String>> = BTreeMap::new();
+        values.into_iter().for_each(|(index, fact)| {
+            by_value
+                .entry(fact.map(|fact| fact.value.clone()))
+                .or_default()
+                .extend(dossier.nodes[compared[index]].owned_name())
+        });
+        let mut values: Vec<_> = by_value.into_iter().map(|(value, nodes)| Variant { value, nodes }).collect();
+        values.sort_by_key(|variant| std::cmp::Reverse(variant.nodes.len()));
+        Difference { group, name: name.into(), values, is_hidden }
+    };
+    (facts, model::differences(&sheets).into_iter().map(difference).collect())
 }
 
 pub fn is_wrapped(file: &File, log: &Log) -> bool {
@@ -74,10 +123,8 @@ pub fn coverage(dossier: &Dossier, selection: &Selection) -> Vec<Coverage> {
         let mut span = point(log.track.first_stamped.filter(|_| file.entry.kind != Kind::Table)?)
             .span_to(point(log.track.last_stamped?));
         // A running program's log is quiet up to the capture, not missing.
-        if let Some(capture) = node
-            .clock
-            .capture
-            .filter(|_| span.axis == Axis::Utc && !file.is_paste() && !file.entry.path.ends_with("-exited.log"))
+        if let Some(capture) =
+            node.clock.capture.filter(|_| span.axis == Axis::Utc && !file.is_paste() && !file.has_exited())
         {
             span.end = span.end.max(capture);
         }
@@ -88,12 +135,15 @@ pub fn coverage(dossier: &Dossier, selection: &Selection) -> Vec<Coverage> {
 
 pub fn marks(dossier: &Dossier, selection: &Selection) -> Vec<Mark> {
     let mut marks = Vec::new();
-    for (_, node) in selected(dossier, selection) {
+    for (id, node) in selected(dossier, selection) {
         let at = |time| Span { axis: Axis::Utc, start: time, end: time };
         let mut found: Vec<_> = [(MarkKind::Boot, node.clock.boot), (MarkKind::Capture, node.clock.capture)]
             .into_iter()
             .filter_map(|(kind, time)| Some((kind, at(time?))))
             .collect();
+        found.extend(
+            dossier.cluster.nodes[id].config_changes.iter().map(|change| (MarkKind::ConfigChange, at(change.value))),
+        );
         for (_, log) in dossier.logs_of(node) {
             for event in &log.track.events {
                 let point = dossier.point(log.file, log.node, event.at);

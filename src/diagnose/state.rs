@@ -81,22 +81,33 @@ fn from_episodes<'a>(
             return (State::Active, reason);
         }
     }
+    self::ended(episodes, history, ended.map(String::from), state_is_well)
+}
+
+/// Recurring or resolved, for what is not going on. `proof` is what shows its end, if anything does.
+pub fn ended(
+    episodes: &[Episode],
+    history: &BootHistory,
+    proof: Option<String>,
+    state_is_well: bool,
+) -> (State, String) {
+    let dossier = history.dossier;
     let timed: Vec<&Episode> = episodes.iter().filter(|episode| episode.last.time.is_some()).collect();
     let Some((last, quiet)) =
         timed.last().and_then(|last| Some((last, dossier.time_after(history.origin, last.last)?)))
     else {
-        return (State::Resolved, ended.unwrap_or("its log has no times, and went on without it").into());
+        return (State::Resolved, proof.unwrap_or("its log has no times, and went on without it".into()));
     };
     let end = if history.origin.paste.is_some() { "the input ends" } else { "capture" };
     let mut intervals: Vec<Millis> = timed.windows(2).filter_map(|pair| pair[1].first.since(pair[0].first)).collect();
     intervals.sort_unstable();
     let is_due = intervals.len() >= 2 && quiet <= intervals[(intervals.len() - 1) / 2] * 3 / 2;
     let repeats = intervals.len() > usize::from(state_is_well) && (quiet <= RECENT || is_due);
-    match ended {
+    match proof {
         _ if repeats && !history.is_before_boot(last.last) => {
             (State::Recurring, format!("{}, the last {} before {end}", counted(timed.len(), "episode"), spoken(quiet)))
         }
-        Some(reason) => (State::Resolved, reason.into()),
+        Some(reason) => (State::Resolved, reason),
         None if history.is_before_boot(last.last) => (State::Resolved, "not seen since the last boot".into()),
         None => (State::Resolved, format!("last seen {} before {end}", spoken(quiet))),
     }

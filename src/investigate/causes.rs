@@ -1,46 +1,56 @@
-//! Links causes to their symptoms, and ranks the findings.
-
-use std::cmp::Reverse;
-use std::collections::HashMap;
+//! Links causes to their symptoms: by what signatures declare, by suspects, by blocked steps and along the layers.
 
 use rayon::prelude::*;
 
-use super::episode::Episode;
-
-use super::candidate::Candidate;
-use super::dossier::Dossier;
-use super::occurrence::Occurrence;
-use crate::report::{Finding, State};
+use super::case::Case;
+use super::layers::{self, traits};
+use super::path::Paths;
+use super::timing;
+use crate::diagnose::dossier::Dossier;
+use crate::diagnose::file::NAMELESS;
+use crate::diagnose::occurrence::Occurrence;
+use crate::report::{State, StepStatus};
 use crate::scan::OTHERS;
-use crate::signature::Scope;
-use crate::time::{MINUTE, Millis};
-use crate::vocabulary::Severity;
-
-/// A symptom can be logged a little before its cause is, since clocks differ and causes are noticed late.
-const LEAD: Millis = 2 * MINUTE;
-/// Retries and back-off keep a symptom going after its cause has ended.
-const LAG: Millis = 10 * MINUTE;
-const OPENING_LINES: u64 = 50;
+use crate::signature::{Scope, Subject};
+use crate::vocabulary::{Layer, Severity};
 
 /// For each finding, those that explain it. It has no cycles.
-struct Causes(Vec<Vec<usize>>);
+pub struct Causes(pub Vec<Vec<usize>>);
+
+/// Why one finding may explain another. Where links would form a circle, the stronger ones are kept.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Bond {
+    /// The cause stands for a blocked step, and the symptom is of that step or of one that waits for it.
+    Blocked,
+    /// A confirmed suspect of the symptom names the cause.
+    Suspected,
+    Declared,
+    /// The cause is an error in the log of the program that the symptom says is down.
+    OwnLog,
+    Layered,
+}
 
 impl Causes {
-    fn link(dossier: &Dossier, candidates: &[Candidate]) -> Self {
-        let explanations: Vec<_> =
-            candidates.par_iter().map(|symptom| causes_of(dossier, candidates, symptom)).collect();
-        let mut causes = Self(vec![Vec::new(); candidates.len()]);
-        for (symptom, explanations) in explanations.into_iter().enumerate() {
-            for cause in explanations {
-                if cause != symptom && !causes.ancestors(cause).contains(&symptom) {
-                    causes.0[symptom].push(cause);
-                }
+    pub fn link(dossier: &Dossier, paths: &Paths, cases: &[Case]) -> Self {
+        let linker = Linker { dossier, paths, has_api_server: dossier.cluster.has_api_server().is_some() };
+        let mut links: Vec<_> = cases
+            .par_iter()
+            .enumerate()
+            .flat_map_iter(|(symptom, case)| {
+                linker.causes_of(cases, case).into_iter().map(move |(bond, cause)| (bond, symptom, cause))
+            })
+            .collect();
+        links.sort_unstable();
+        let mut causes = Self(vec![Vec::new(); cases.len()]);
+        for (_, symptom, cause) in links {
+            if cause != symptom && !causes.ancestors(cause).contains(&symptom) {
+                causes.0[symptom].push(cause);
             }
         }
         causes
     }
 
-    fn ancestors(&self, finding: usize) -> Vec<usize> {
+    pub fn ancestors(&self, finding: usize) -> Vec<usize> {
         let mut found = self.0[finding].clone();
         let mut next = 0;
         while let Some(&known) = found.get(next) {
@@ -52,116 +62,156 @@ impl Causes {
     }
 }
 
-/// A symptom folds away only if it is explained on every node where it is worst.
-fn causes_of(dossier: &Dossier, candidates: &[Candidate], symptom: &Candidate) -> Vec<usize> {
-    if symptom.state() == State::Harmless {
-        return Vec::new();
-    }
-    let worst: Vec<_> = symptom.occurrences.iter().filter(|occurrence| occurrence.state == symptom.state()).collect();
-    let mut is_explained = vec![false; worst.len()];
-    let mut causes = Vec::new();
-    for (index, cause) in candidates.iter().enumerate().filter(|(_, cause)| cause.state() != State::Harmless) {
-        let is_declared = cause.signature.explains(&symptom.signature.id);
-        let is_crash = symptom.signature.names_failed_program() || symptom.signature.is_crash();
-        let tells_why = !cause.signature.general || cause.signature.is_crash();
-        if !(is_declared || (is_crash && tells_why && cause.signature.severity >= Severity::Error)) {
-            continue;
-        }
-        let names_same_kind = cause.signature.subject.is_some() && cause.signature.subject == symptom.signature.subject;
-        let explains = |from: &Occurrence, to: &Occurrence| {
-            let in_scope = from.origin.overlaps(to.origin) || (is_declared && cause.signature.scope == Scope::Cluster);
-            let is_same_subject =
-                || from.subject.zip(to.subject).is_none_or(|(a, b)| a == b || a == OTHERS || b == OTHERS);
-            let is_own_log = || {
-                from.traces
-                    .iter()
-                    .any(|seen| to.subject.is_some_and(|subject| dossier.files[seen.file()].is_log_of(subject)))
-            };
-            in_scope
-                && (if is_declared { !names_same_kind || is_same_subject() } else { is_own_log() })
-                && overlap_in_time(from, to)
-        };
-        let mut explains_any = false;
-        for (occurrence, is_explained) in worst.iter().zip(&mut is_explained) {
-            if !(*is_explained && explains_any) && cause.occurrences.iter().any(|from| explains(from, occurrence)) {
-                (*is_explained, explains_any) = (true, true);
-            }
-        }
-        causes.extend(explains_any.then_some(index));
-    }
-    if is_explained.contains(&false) { Vec::new() } else { causes }
+struct Linker<'l> {
+    dossier: &'l Dossier<'l>,
+    paths: &'l Paths<'l>,
+    has_api_server: bool,
 }
 
-fn overlap_in_time(cause: &Occurrence, symptom: &Occurrence) -> bool {
-    if cause.state == State::Active && symptom.state == State::Active {
-        return true;
-    }
-    let Some(effect) = symptom.episodes.last().filter(|_| cause.state.is_open() || !symptom.state.is_open()) else {
-        return false;
-    };
-    // An episode at the very start of a log may have begun before it.
-    let began_earlier = |episode: &Episode| {
-        episode.first.order < OPENING_LINES && effect.last.since(episode.first).is_some_and(|gap| gap >= 0)
-    };
-    let leads_to = |episode: &Episode| match (effect.first.since(episode.first), effect.first.since(episode.last)) {
-        (Some(after_start), Some(after_end)) => (after_start >= -LEAD || began_earlier(episode)) && after_end <= LAG,
-        _ => episode.first.file == effect.first.file && cause.state == symptom.state,
-    };
-    cause.episodes.iter().any(leads_to)
+fn is_together(a: &Occurrence, b: &Occurrence) -> bool {
+    a.origin.overlaps(b.origin) || a.node() == b.node()
 }
 
-/// Open before closed, and a cause before its symptoms. Counts play no part.
-pub fn ranked(dossier: &Dossier, candidates: &[Candidate]) -> Vec<Finding> {
-    let causes = Causes::link(dossier, candidates);
-    let ancestors: Vec<_> = (0..candidates.len()).map(|finding| causes.ancestors(finding)).collect();
-    // A cause is as severe as the worst that it leads to.
-    let mut impact: Vec<(Severity, usize)> =
-        candidates.iter().map(|candidate| (candidate.signature.severity, 0)).collect();
-    for (symptom, candidate) in candidates.iter().enumerate() {
-        for &cause in ancestors[symptom]
+impl Linker<'_> {
+    /// A symptom folds away only if it is explained on every node where it is worst.
+    fn causes_of(&self, cases: &[Case], symptom: &Case) -> Vec<(Bond, usize)> {
+        let worst: Vec<_> = symptom
+            .occurrences
             .iter()
-            .filter(|&&cause| candidates[cause].state().is_open() == candidate.state().is_open())
+            .filter(|occurrence| occurrence.state == symptom.state() && occurrence.state != State::Harmless)
+            .collect();
+        let mut is_explained = vec![false; worst.len()];
+        let mut causes = Vec::new();
+        for (index, cause) in cases
+            .iter()
+            .enumerate()
+            .filter(|(_, cause)| cause.state() != State::Harmless && !std::ptr::eq(*cause, symptom))
         {
-            impact[cause] = (impact[cause].0.max(candidate.signature.severity), impact[cause].1 + 1);
-        }
-    }
-    let mut order: Vec<usize> = (0..candidates.len()).collect();
-    order.sort_by_cached_key(|&index| {
-        let (candidate, (severity, symptoms)) = (&candidates[index], impact[index]);
-        let class = match candidate.state() {
-            State::Active | State::Recurring => u8::from(severity == Severity::Info),
-            State::Resolved => 2,
-            State::Harmless => 3,
-        };
-        // Going on now is worth more than one step of severity, and so is knowing the failure by name.
-        let weight = 2 * severity as u8
-            + 3 * u8::from(candidate.state() == State::Active)
-            + 3 * u8::from(!candidate.signature.general);
-        (
-            class,
-            ancestors[index].len(),
-            Reverse((weight, !candidate.signature.startup, candidate.signature.severity, symptoms, candidate.last())),
-            &candidate.signature.id,
-        )
-    });
-
-    let mut findings: Vec<Finding> = order.par_iter().map(|&index| candidates[index].finding(dossier)).collect();
-    let mut uses: HashMap<String, usize> = HashMap::new();
-    for finding in &mut findings {
-        let number = uses.entry(finding.id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
-        finding.key = if *number == 1 { finding.id.clone() } else { format!("{}--{number}", finding.id) };
-    }
-    for (position, &index) in order.iter().enumerate() {
-        let among = |wanted: &[usize]| {
-            order.iter().enumerate().filter(|(_, other)| wanted.contains(other)).map(|(at, _)| at).collect::<Vec<_>>()
-        };
-        let root = among(&ancestors[index]).into_iter().find(|&at| ancestors[order[at]].is_empty());
-        findings[position].root = root.map(|at| findings[at].key.clone());
-        for id in among(&causes.0[index]).into_iter().map(|at| &candidates[order[at]].signature.id) {
-            if !findings[position].caused_by.contains(id) {
-                findings[position].caused_by.push(id.clone());
+            let bonds = self.possible_bonds(cause, symptom);
+            let mut strongest: Option<Bond> = None;
+            for (to, is_explained) in worst.iter().zip(&mut is_explained).filter(|_| !bonds.is_empty()) {
+                let holds = |bond: &&Bond| {
+                    cause.occurrences.iter().any(|from| self.holds(**bond, (cause, from), (symptom, to)))
+                };
+                if let Some(&bond) = bonds.iter().filter(|_| !(*is_explained && strongest.is_some())).find(holds) {
+                    (*is_explained, strongest) = (true, Some(strongest.map_or(bond, |known| known.min(bond))));
+                }
             }
+            causes.extend(strongest.map(|bond| (bond, index)));
+        }
+        if is_explained.contains(&false) { Vec::new() } else { causes }
+    }
+
+    /// By the two signatures alone.
+    fn possible_bonds(&self, cause: &Case, symptom: &Case) -> Vec<Bond> {
+        let (from, to) = (cause.signature, symptom.signature);
+        let is_lead = !symptom.steps.is_empty();
+        // Its suspects have been tested, and the cause is one that was ruled out, or another was confirmed.
+        let is_settled = symptom.confirmed().is_some() && symptom.knows_why()
+            || symptom.tested.iter().any(|tested| {
+                tested.outcome == crate::report::Outcome::RuledOut && tested.suspect.finding.contains(&from.id)
+            });
+        let tells_why = from.severity >= Severity::Error && (!from.general || from.is_crash());
+        let is_below = cause.layer.zip(symptom.layer).is_some_and(|(lower, upper)| layers::stands_on(upper, lower));
+        let bonds = [
+            (Bond::Blocked, !cause.steps.is_empty()),
+            (
+                Bond::Suspected,
+                symptom.confirmed().is_some_and(|tested| tested.found.finding.as_ref() == Some(&from.id)),
+            ),
+            (Bond::Declared, from.explains(&to.id) && !is_settled && !(is_lead && self.is_beside_the_path(cause))),
+            (Bond::OwnLog, !is_lead && tells_why && (to.names_failed_program() || to.is_crash())),
+            (Bond::Layered, is_below && from.severity >= Severity::Warning && !symptom.knows_why()),
+        ];
+        bonds.into_iter().filter(|(_, is_possible)| *is_possible).map(|(bond, _)| bond).collect()
+    }
+
+    /// Its own step is passed wherever it occurs, so it is not what blocks a later one.
+    fn is_beside_the_path(&self, cause: &Case) -> bool {
+        cause.layer.is_some_and(|layer| {
+            layer.is_step()
+                && cause.signature.is_symptom()
+                && cause.occurrences.iter().all(|from| self.paths.status(from.node(), layer) == StepStatus::Ok)
+        })
+    }
+
+    fn holds(&self, bond: Bond, (cause, from): (&Case, &Occurrence), (symptom, to): (&Case, &Occurrence)) -> bool {
+        let is_in_scope = is_together(from, to) || cause.signature.scope == Scope::Cluster;
+        match bond {
+            Bond::Blocked => {
+                to.state == State::Active
+                    && cause
+                        .steps
+                        .iter()
+                        .any(|&(node, step)| node == from.node() && self.waits(symptom, to, node, step))
+            }
+            Bond::Suspected => timing::overlap(from, to),
+            Bond::Declared => {
+                let is_same_kind =
+                    cause.signature.subject.is_some() && cause.signature.subject == symptom.signature.subject;
+                let is_same_subject =
+                    from.subject.zip(to.subject).is_none_or(|(a, b)| a == b || a == OTHERS || b == OTHERS);
+                is_in_scope && (!is_same_kind || is_same_subject) && timing::overlap(from, to)
+            }
+            Bond::OwnLog => {
+                let is_own_log = to.subject.is_some_and(|subject| {
+                    from.traces.iter().any(|trace| self.dossier.files[trace.file()].is_log_of(subject))
+                });
+                from.origin.overlaps(to.origin) && is_own_log && timing::overlap(from, to)
+            }
+            Bond::Layered => cause.layer.is_some_and(|layer| {
+                let can_harm = traits(layer).degrades
+                    || !matches!(self.paths.status(from.node(), layer), StepStatus::Ok)
+                        && layers::says_down(cause.signature, from);
+                let is_felt = is_together(from, to) || self.is_felt_elsewhere(layer, symptom);
+                let is_enough = symptom.steps.is_empty()
+                    || (cause.signature.severity >= Severity::Error && !self.is_beside_the_path(cause))
+                    || layer == Layer::Memory;
+                can_harm && is_felt && is_enough && timing::supports(from, cause.signature.severity, to)
+            }),
         }
     }
-    findings
+
+    /// Other nodes feel etcd and the API server, and whatever slows those down on a control plane.
+    fn is_felt_elsewhere(&self, layer: Layer, symptom: &Case) -> bool {
+        traits(layer).shared && symptom.layer >= Some(Layer::Etcd) && symptom.steps.is_empty()
+    }
+
+    /// Whether the symptom follows from a step that is blocked on a node.
+    fn waits(&self, symptom: &Case, to: &Occurrence, node: usize, step: Layer) -> bool {
+        let component = self.paths.step(node, step).and_then(|step| step.component.as_deref());
+        if to.node() != node && to.origin.node != node && to.origin.node != NAMELESS {
+            // Without an API server, no node gets past its endpoint.
+            let stops_the_api = self.dossier.cluster.nodes[node].is_control_plane()
+                && (step == Layer::StaticPods || layers::stands_on(Layer::StaticPods, step));
+            return stops_the_api
+                && !self.has_api_server
+                && symptom.layer >= Some(Layer::Endpoint)
+                && !symptom.knows_why();
+        }
+        let is_of_component = component.is_some_and(|component| {
+            to.subject.is_some_and(|subject| subject.rsplit('/').next() == Some(component))
+                || to.traces.iter().all(|trace| self.dossier.files[trace.file()].is_log_of(component))
+        });
+        match symptom.layer {
+            _ if is_of_component && symptom.steps.is_empty() => true,
+            Some(layer) if layer == step => symptom.steps.is_empty() && !symptom.knows_why(),
+            Some(layer) if layers::stands_on(layer, step) => match self.paths.status(node, layer) {
+                StepStatus::Waiting => true,
+                StepStatus::Blocked => false,
+                _ => {
+                    !symptom.knows_why()
+                        && (!layer.is_step() || self.paths.holds_up(node, step) || symptom.signature.startup)
+                }
+            },
+            // What only says that a service or the machine is not up.
+            None => {
+                symptom.signature.general
+                    && matches!(symptom.signature.subject, None | Some(Subject::Service))
+                    && symptom.signature.startup
+                    && to.is_observed()
+            }
+            Some(_) => false,
+        }
+    }
 }

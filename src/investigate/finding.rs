@@ -2,26 +2,59 @@
 
 use std::collections::BTreeSet;
 
-use super::candidate::Candidate;
-use super::dossier::Dossier;
-use super::evidence;
-use super::index::Trace;
-use super::occurrence::Occurrence;
+use super::case::Case;
+use super::path::Paths;
+use super::{advice, comparison, evidence};
+use crate::diagnose::clock::utc;
+use crate::diagnose::dossier::Dossier;
+use crate::diagnose::index::Trace;
+use crate::diagnose::occurrence::Occurrence;
 use crate::report::{self, Finding, Span, State};
 use crate::scan::OTHERS;
 
 /// Past this, a finding's episodes are drawn without their inner pattern.
 const MAX_DRAWN_RUNS: usize = 600;
 
-impl Candidate<'_> {
+impl Case<'_> {
     /// Its key and causes are left to the ranking.
-    pub fn finding(&self, dossier: &Dossier) -> Finding {
+    pub fn finding(&self, dossier: &Dossier, paths: &Paths) -> Finding {
         let (signature, lead) = (self.signature, &self.occurrences[0]);
-        let (evidence, mut values) = evidence::of(dossier, self);
+        let (mut evidence, mut values) = evidence::of(dossier, paths, self);
         let mut seen = BTreeSet::new();
-        let nodes = self.occurrences.iter().map(|occurrence| occurrence.origin.node).filter(|node| seen.insert(*node));
+        let nodes = self.occurrences.iter().map(|occurrence| occurrence.node()).filter(|node| seen.insert(*node));
         let nodes: Vec<String> = nodes.filter_map(|node| dossier.nodes[node].owned_name()).collect();
         values.extend(nodes.first().map(|node| ("node".into(), node.clone())));
+        if !nodes.is_empty() {
+            values.entry("host".into()).or_insert_with(|| dossier.cluster.label(lead.node()).into());
+        }
+        values
+            .entry("input".into())
+            .or_insert_with(|| evidence.first().map(|first| first.input.clone()).unwrap_or_default());
+        if let Some(confirmed) = self.confirmed().filter(|tested| !tested.found.is_delegated) {
+            values.extend(confirmed.found.captures.clone());
+            let proofs = &confirmed.found.evidence;
+            evidence.retain(|known| proofs.iter().all(|proof| (&proof.path, proof.line) != (&known.path, known.line)));
+            evidence.splice(0..0, proofs.iter().cloned());
+        }
+        let spoken: Vec<_> = values
+            .iter()
+            .filter_map(|(name, value)| {
+                let holder = || {
+                    Some(
+                        &dossier
+                            .cluster
+                            .holder(value.parse().ok().filter(|_| signature.about.as_ref() == Some(name))?)?
+                            .hostname,
+                    )
+                };
+                Some((
+                    format!("{name} spoken"),
+                    format!("{} ({value})", dossier.etcd_names.get(value).or_else(holder)?),
+                ))
+            })
+            .collect();
+        values.extend(spoken);
+        let (by_node, outlier) = comparison::of(dossier, self, &mut values);
         if let Some((name, subject)) = signature.subject.as_ref().zip(self.subject) {
             values
                 .insert(name.capture().into(), if subject == OTHERS { self.other_subjects() } else { subject.into() });
@@ -40,25 +73,39 @@ impl Candidate<'_> {
         };
         let version = dossier.nodes[lead.origin.node].version().or_else(common_version);
         let (cause, fix) = signature.advice_for(&tools.copied().chain(from_omni).collect(), version.as_ref());
+        let texts = advice::compose(dossier, self, (cause, fix), outlier.is_some(), &evidence, &mut values);
         let episodes = self.episodes(dossier);
         let times = || episodes.iter().map(|episode| episode.span).filter(|span| span.axis == report::Axis::Utc);
         Finding {
             id: signature.id.clone(),
             key: String::new(),
-            title: signature.title.clone(),
+            title: texts.title,
             subject: self.subject.map(str::to_owned),
             severity: signature.severity,
             state: lead.state,
             reason: lead.reason.clone(),
-            cause: cause.into(),
-            fix: fix.into(),
+            cause: texts.cause,
+            fix: texts.fix,
+            layer: self.layer,
+            blocks: false,
+            by_node,
+            outlier,
+            checks: self
+                .tested
+                .iter()
+                .map(|tested| report::Check {
+                    suspect: tested.suspect.name.clone(),
+                    outcome: tested.outcome,
+                    evidence: tested.found.evidence.clone(),
+                })
+                .collect(),
             links: signature.links.clone(),
             caused_by: Vec::new(),
             root: None,
             nodes,
             count: self.count(),
-            first: times().map(|span| span.start).min().and_then(super::clock::utc),
-            last: times().map(|span| span.end).max().and_then(super::clock::utc),
+            first: times().map(|span| span.start).min().and_then(utc),
+            last: times().map(|span| span.end).max().and_then(utc),
             evidence,
             episodes,
             change: None,
@@ -94,7 +141,7 @@ impl Candidate<'_> {
         let draws_runs = all_runs <= MAX_DRAWN_RUNS && self.state() != State::Harmless;
         let mut episodes = Vec::new();
         for occurrence in &self.occurrences {
-            let node = &dossier.nodes[occurrence.origin.node];
+            let node = &dossier.nodes[occurrence.node()];
             for episode in &occurrence.episodes {
                 let (span, (file, count)) = (episode.first.span_to(episode.last), episode.fullest_file());
                 let runs = episode

@@ -2,7 +2,9 @@
 
 use super::masker::Masker;
 use crate::record::template;
-use crate::report::{Baseline, Contents, Draft, Evidence, Fact, Finding, Node, Unknown, Verdict};
+use crate::report::{
+    Baseline, Contents, Difference, Draft, Evidence, Fact, Finding, Next, Node, Step, Unknown, Verdict,
+};
 use crate::secret::Kind;
 use crate::signature::fill;
 use crate::text::{inert, inert_line};
@@ -51,7 +53,9 @@ impl std::ops::Deref for Report {
 impl Contents {
     fn hide_fields(&mut self, masker: &mut Masker) {
         for finding in &mut self.findings {
-            for evidence in &mut finding.evidence {
+            for evidence in
+                finding.evidence.iter_mut().chain(finding.checks.iter_mut().flat_map(|check| &mut check.evidence))
+            {
                 let before = evidence.text.clone();
                 evidence.hide_fields(masker);
                 let values = finding
@@ -71,18 +75,45 @@ impl Contents {
             unknown.evidence.iter_mut().for_each(|evidence| evidence.hide_fields(masker));
             unknown.template = unknown.evidence.first().map(|evidence| evidence.text.clone()).unwrap_or_default();
         }
-        for fact in self.facts.iter_mut().filter(|fact| fact.is_hidden) {
-            fact.value = masker.stand_ins.of(Kind::Part, &fact.value);
+        let facts = self.facts.iter_mut().filter(|fact| fact.is_hidden).map(|fact| &mut fact.value);
+        let variants = self
+            .differences
+            .iter_mut()
+            .filter(|difference| difference.is_hidden)
+            .flat_map(|difference| &mut difference.values);
+        for value in facts.chain(variants.filter_map(|variant| variant.value.as_mut())) {
+            *value = masker.stand_ins.of(Kind::Part, value);
         }
+        self.step_evidence().for_each(|evidence| evidence.hide_fields(masker));
+    }
+
+    fn step_evidence(&mut self) -> impl Iterator<Item = &mut Evidence> {
+        self.nodes
+            .iter_mut()
+            .flat_map(|node| &mut node.steps)
+            .chain(&mut self.steps)
+            .flat_map(|step| &mut step.evidence)
     }
 
     fn finish(&mut self) {
         for finding in &mut self.findings {
-            for text in [&mut finding.title, &mut finding.cause, &mut finding.fix] {
+            let suspects = finding.checks.iter_mut().map(|check| &mut check.suspect);
+            for text in [&mut finding.title, &mut finding.cause, &mut finding.fix].into_iter().chain(suspects) {
                 *text = inert(&fill(text, &finding.values)).into_owned();
             }
-            finding.evidence.iter_mut().for_each(Evidence::shorten);
+            finding
+                .evidence
+                .iter_mut()
+                .chain(finding.checks.iter_mut().flat_map(|check| &mut check.evidence))
+                .for_each(Evidence::shorten);
         }
+        self.step_evidence().for_each(Evidence::shorten);
+        for next in &mut self.next {
+            next.command = inert_line(fill(&format!("`{}`", next.command), &next.values).trim_matches('`'));
+            next.why = inert_line(&fill(&next.why, &next.values));
+        }
+        let mut asked = std::collections::HashSet::new();
+        self.next.retain(|next| asked.insert(next.command.clone()));
         for unknown in &mut self.unknown {
             unknown.template = template(&unknown.template);
             unknown.evidence.iter_mut().for_each(Evidence::shorten);
@@ -109,6 +140,9 @@ impl Contents {
             findings,
             unknown,
             facts,
+            differences,
+            steps,
+            next,
             coverage,
             marks,
             baseline,
@@ -128,6 +162,7 @@ impl Contents {
             hostname,
             kubernetes,
             stage,
+            steps,
             role: _,
             ready: _,
             booted: _,
@@ -136,6 +171,18 @@ impl Contents {
         } in nodes
         {
             std::iter::once(name).chain(talos).chain(hostname).chain(kubernetes).chain(stage).for_each(&mut *visit);
+            steps.iter_mut().for_each(|step| step.for_each_input_text(visit));
+        }
+        steps.iter_mut().for_each(|step| step.for_each_input_text(visit));
+        for Next { values, command: _, why: _ } in next {
+            values.values_mut().for_each(&mut *visit);
+        }
+        for Difference { name, values, group: _, is_hidden: _ } in differences {
+            values
+                .iter_mut()
+                .flat_map(|variant| variant.value.iter_mut().chain(&mut variant.nodes))
+                .chain([name])
+                .for_each(&mut *visit);
         }
         for finding in findings {
             let Finding {
@@ -144,6 +191,11 @@ impl Contents {
                 evidence,
                 episodes,
                 values,
+                checks,
+                by_node,
+                outlier,
+                layer: _,
+                blocks: _,
                 id: _,
                 key: _,
                 title: _,
@@ -163,6 +215,15 @@ impl Contents {
                 subjects: _,
             } = finding;
             evidence.iter_mut().for_each(|evidence| evidence.for_each_input_text(visit));
+            checks
+                .iter_mut()
+                .flat_map(|check| &mut check.evidence)
+                .for_each(|evidence| evidence.for_each_input_text(visit));
+            by_node
+                .iter_mut()
+                .flat_map(|tally| tally.worst.iter_mut().chain([&mut tally.node]))
+                .chain(outlier)
+                .for_each(&mut *visit);
             let episode_nodes = episodes.iter_mut().filter_map(|episode| episode.node.as_mut());
             nodes.iter_mut().chain(subject).chain(values.values_mut()).chain(episode_nodes).for_each(&mut *visit);
         }
@@ -181,7 +242,7 @@ impl Contents {
             evidence.iter_mut().for_each(|evidence| evidence.for_each_input_text(visit));
             nodes.iter_mut().chain([template]).for_each(&mut *visit);
         }
-        for Fact { node, name, value, path, line: _, is_hidden: _ } in facts {
+        for Fact { node, name, value, path, line: _, group: _, is_hidden: _, is_volatile: _ } in facts {
             [name, value, path].into_iter().chain(node).for_each(&mut *visit);
         }
         if let Some(Baseline { input, facts }) = baseline {
@@ -208,6 +269,14 @@ impl Contents {
     }
 }
 
+impl Step {
+    fn for_each_input_text(&mut self, visit: &mut dyn FnMut(&mut String)) {
+        let Step { component, evidence, step: _, status: _ } = self;
+        evidence.iter_mut().for_each(|evidence| evidence.for_each_input_text(visit));
+        component.iter_mut().for_each(visit);
+    }
+}
+
 impl Evidence {
     fn hide_fields(&mut self, masker: &mut Masker) {
         if self.hidden.is_empty() {
@@ -223,14 +292,26 @@ impl Evidence {
     }
 
     fn for_each_input_text(&mut self, visit: &mut dyn FnMut(&mut String)) {
-        let Evidence { path, text, node, input, context, focus: _, line: _, time: _, shows: _, at: _, hidden: _ } =
-            self;
+        let Evidence {
+            path,
+            text,
+            node,
+            input,
+            context,
+            members,
+            focus: _,
+            line: _,
+            time: _,
+            shows: _,
+            at: _,
+            hidden: _,
+        } = self;
         // As one block, so that a key that spans lines is seen whole. Masking keeps line breaks.
         let mut block = context.iter().map(|line| line.text.replace('\n', " ")).collect::<Vec<_>>().join("\n");
         visit(&mut block);
         let mut lines = block.split('\n');
         context.iter_mut().for_each(|line| line.text = lines.next().unwrap_or_default().into());
-        [path, text, input].into_iter().chain(node).for_each(visit);
+        [path, text, input].into_iter().chain(node).chain(members.iter_mut().map(|(_, name)| name)).for_each(visit);
     }
 
     fn shorten(&mut self) {

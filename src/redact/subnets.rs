@@ -85,7 +85,8 @@ impl Subnets {
             // The first address to come this way gets a bit that does not depend on its own.
             let drawn = (self.flips.len() as u64 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 63 == 1;
             // A short IPv6 host part, such as `::1`, stays short.
-let is_anchored = self.anchors.iter().any(|anchor| known.contains(anchor)) || (length >= 64 && bits_of(known.addr()) as u64 == 0);
+            let is_anchored = self.anchors.iter().any(|anchor| known.contains(anchor))
+                || (length >= 64 && bits_of(known.addr()) as u64 == 0);
             if *self.flips.entry(known).or_insert(!is_anchored && drawn != (bits & bit != 0)) {
                 bits ^= bit;
             }

@@ -11,9 +11,6 @@ use super::{Contents, Finding, NoticeKind, State};
 use crate::scan::OTHERS;
 use crate::text::{counted, listed};
 
-/// These differ between any two captures.
-const VOLATILE_FACTS: [&str; 4] = ["usage of ", "statistics updated", "machined started", "pod "];
-
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Change {
@@ -160,10 +157,7 @@ struct Facts {
 
 fn changed_facts(earlier: &Contents, now: &Contents, held_before: &Holdings, held_now: &Holdings) -> Facts {
     fn stable(report: &Contents) -> BTreeMap<(Option<&str>, &str), &super::Fact> {
-        let facts = report
-            .facts
-            .iter()
-            .filter(|fact| !fact.is_hidden && !VOLATILE_FACTS.iter().any(|start| fact.name.starts_with(start)));
+        let facts = report.facts.iter().filter(|fact| !fact.is_hidden && !fact.is_volatile);
         facts.map(|fact| ((fact.node.as_deref(), fact.name.as_str()), fact)).collect()
     }
     let (before, after) = (stable(earlier), stable(now));

@@ -3,6 +3,7 @@
 mod baseline;
 mod draft;
 mod holdings;
+mod investigation;
 mod verdict;
 
 use chrono::{DateTime, Utc};
@@ -12,11 +13,13 @@ use std::collections::BTreeMap;
 
 pub use baseline::{Baseline, Change, FactChange};
 pub use draft::Draft;
+pub use investigation::{Check, Next, NodeTally, Outcome, Step, StepStatus};
 
+use crate::model::Group;
 use crate::secret::Hidden;
 use crate::signature::Captures;
 use crate::time::Millis;
-use crate::vocabulary::{Redact, Role, Severity, display_as_json};
+use crate::vocabulary::{Layer, Redact, Role, Severity, display_as_json};
 
 pub type Time = DateTime<Utc>;
 
@@ -46,6 +49,12 @@ pub struct Contents {
     /// Lines of further unrecognised errors, which are not listed.
     pub unknown_omitted: u64,
     pub facts: Vec<Fact>,
+    /// The facts on which the nodes are expected to agree, and do not.
+    pub differences: Vec<Difference>,
+    /// The path to Ready as far as pasted output shows it without naming a node.
+    pub steps: Vec<Step>,
+    /// What to send next: what is missing, or would decide between the suspects that remain.
+    pub next: Vec<Next>,
     /// The time that each log covers.
     pub coverage: Vec<Coverage>,
     pub marks: Vec<Mark>,
@@ -112,6 +121,8 @@ pub struct Node {
     pub captured: Option<Time>,
     /// How far dmesg runs ahead of the service logs, in milliseconds. All times are corrected for it.
     pub dmesg_offset: Option<Millis>,
+    /// Its path to Ready, in order. Empty if the input shows none of it.
+    pub steps: Vec<Step>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -153,6 +164,16 @@ pub struct Finding {
     pub count: u64,
     pub first: Option<Time>,
     pub last: Option<Time>,
+    /// The part of the node that it is about.
+    pub layer: Option<Layer>,
+    /// It stands for a blocked step of the path to Ready, or leads to one.
+    pub blocks: bool,
+    /// Its suspects, and what became of each.
+    pub checks: Vec<Check>,
+    /// On several nodes: each one's share, the worst first.
+    pub by_node: Vec<NodeTally>,
+    /// The node that is far worse than the others.
+    pub outlier: Option<String>,
     /// The most telling line comes first.
     pub evidence: Vec<Evidence>,
     pub episodes: Vec<Episode>,
@@ -178,6 +199,8 @@ pub struct Evidence {
     /// The decoded message.
     pub text: String,
     pub node: Option<String>,
+    /// The id and host name of each etcd member that the text names.
+    pub members: Vec<(String, String)>,
     /// The input that holds the path.
     pub input: String,
     pub shows: Shows,
@@ -256,6 +279,7 @@ pub struct Unknown {
 #[derive(Serialize, JsonSchema)]
 pub struct Fact {
     pub node: Option<String>,
+    pub group: Group,
     pub name: String,
     pub value: String,
     pub path: String,
@@ -263,6 +287,26 @@ pub struct Fact {
     /// Its field may not be shown.
     #[serde(skip)]
     pub is_hidden: bool,
+    /// It differs between any two captures.
+    #[serde(skip)]
+    pub is_volatile: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Difference {
+    pub group: Group,
+    pub name: String,
+    /// The most common first.
+    pub values: Vec<Variant>,
+    #[serde(skip)]
+    pub is_hidden: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Variant {
+    /// `null` where the nodes lack it.
+    pub value: Option<String>,
+    pub nodes: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]

@@ -84,7 +84,11 @@ pub fn find(text: &str, found: &mut Found) {
         let (Some(mark), true) = (text.get(opening.range()), at >= resume) else { continue };
         let before = &text[text.ceil_char_boundary(at.saturating_sub(600))..at];
         let is_text = captures.name("text").is_some();
-        let is_config = || ["files", "Files", "nlineManifest", "EtcFileConfig"].iter().any(|key| before.match_indices(key).any(|(at, _)| !before[..at].ends_with("pro")));
+        let is_config = || {
+            ["files", "Files", "nlineManifest", "EtcFileConfig"]
+                .iter()
+                .any(|key| before.match_indices(key).any(|(at, _)| !before[..at].ends_with("pro")))
+        };
         let is_patch = captures.name("patch").is_some();
         if !(is_patch || super::found::starts_word(text, at)) || (is_text && !is_config()) {
             continue;

@@ -29,7 +29,12 @@ impl<'a> View<'a> {
         let is_cut = |&(at, _): &(usize, &Range<usize>)| {
             let (width, around) = (widths[at], &widths[at.saturating_sub(1)..at + 2]);
             let is_column = USUAL_WIDTHS.contains(&width) || around.iter().filter(|other| **other == width).count() > 1;
-            width >= NARROWEST_TERMINAL && widths[at + 1] <= width && continues(lines[at + 1], is_column && (USUAL_WIDTHS.contains(&width) || !lines[at + 1].starts_with("  ")))
+            width >= NARROWEST_TERMINAL
+                && widths[at + 1] <= width
+                && continues(
+                    lines[at + 1],
+                    is_column && (USUAL_WIDTHS.contains(&width) || !lines[at + 1].starts_with("  ")),
+                )
         };
         let cuts: Vec<_> = breaks.iter().enumerate().filter(is_cut).map(|(_, range)| range.clone()).collect();
         (!cuts.is_empty()).then(|| Self::without(text, cuts.into_iter()))

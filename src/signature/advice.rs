@@ -47,7 +47,9 @@ pub fn fill(text: &str, values: &Captures) -> String {
     for Placeholder { name, fallback, range } in placeholders(text) {
         let in_code = text[..range.start].matches('`').count() % 2 == 1;
         filled.push_str(&text[done..range.start]);
-        match values.get(name).filter(|value| !in_code || is_plain_word(value)) {
+        // In prose, an etcd member goes by its host name too.
+        let spoken = values.get(&format!("{name} spoken")).filter(|_| !in_code);
+        match spoken.or(values.get(name)).filter(|value| !in_code || is_plain_word(value)) {
             Some(value) if in_code => filled.push_str(value),
             Some(value) => {
                 filled.push_str(&crate::text::shorten(value, 0, MAX_VALUE_BYTES).replace('`', "'").replace('\n', " "))

@@ -41,9 +41,12 @@ pub struct Condition {
     pub unrecognised: bool,
     /// With `unrecognised`: the least level of that error.
     pub level: Option<Level>,
-    /// In `with` and `unless`: how close to the episode the line must be.
+    /// In a suspect: regexes that must all match the finding's own line. Named groups capture.
+    #[serde(default)]
+    pub line: OneOrMany<Pattern>,
+    /// In `with`, `unless` and a suspect: how close to the episode the line must be.
     pub near: Option<Duration>,
-    /// A Talos resource type, or `nodes`, `pods`, `service`, `mounts` or `memory`.
+    /// A Talos resource type, a table such as `nodes`, `pods` or `service`, or an answer such as `model`.
     pub resource: Option<String>,
     /// A JSONPath filter on each document.
     #[serde(rename = "where")]
@@ -94,6 +97,37 @@ impl Condition {
             magnitude = magnitude.or(Some(value));
         }
         Some(LineMatch { position, captures, magnitude })
+    }
+
+    /// Whether it tests what the model has worked out, which is known only after the scan.
+    pub fn is_on_model(&self) -> bool {
+        self.resource.as_deref().is_some_and(|resource| crate::model::ANSWERS.contains(&resource))
+    }
+
+    /// The fields of an answer to quote: those that `quote` names, or else those that `where` and `values` do.
+    pub fn quotes_field(&self, field: &str) -> bool {
+        let names = |source: &str| {
+            source
+                .split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '.')
+                .any(|word| word.strip_prefix('.') == Some(field))
+        };
+        let tested = self
+            .filter
+            .iter()
+            .map(Lazy::source)
+            .chain(self.values.values().flat_map(|paths| paths.iter().map(Lazy::source)));
+        if self.quote.is_empty() {
+            tested.into_iter().any(names)
+        } else {
+            self.quote.iter().map(Lazy::source).any(names)
+        }
+    }
+
+    /// For `line`, on the text of a finding's own evidence.
+    pub fn test_own_line(&self, text: &str) -> Option<Captures> {
+        let mut captures = Captures::new();
+        self.line.iter().try_for_each(|pattern| capture(pattern.compiled().ok()?, text, &mut captures))?;
+        (!self.excepts(text)).then_some(captures)
     }
 
     pub fn excepts(&self, message: &str) -> bool {

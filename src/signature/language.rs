@@ -6,10 +6,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::Condition;
+use super::suspect::Suspect;
 use super::values::{Duration, OneOrMany, Pattern, Versions};
 use crate::record::Tool;
 use crate::time::{MINUTE, Millis};
-use crate::vocabulary::{Role, Severity};
+use crate::vocabulary::{Layer, Role, Severity};
 
 pub const FORMAT: u32 = 1;
 
@@ -24,6 +25,13 @@ pub struct Signature {
     /// The failure as a short sentence without a full stop.
     pub title: String,
     pub severity: Severity,
+    /// The part of a node that is broken or stalled while this failure is open.
+    pub layer: Option<Layer>,
+    /// It says only that something is slow or down, so a failure of an earlier layer may be the reason.
+    #[serde(default)]
+    pub symptom: bool,
+    /// The capture that names the node which the failure is about, if that is not the one that logs it.
+    pub about: Option<String>,
     /// Why it happens. With `fix`, under 1,200 characters.
     pub cause: String,
     /// What to do, with commands and keys in backticks.
@@ -80,6 +88,9 @@ pub struct Signature {
     /// None of these may hold.
     #[serde(default)]
     pub unless: Vec<Condition>,
+    /// The possible causes, the likeliest first.
+    #[serde(default, rename = "suspect")]
+    pub suspects: Vec<Suspect>,
     /// Text for one tool or range of versions. The first that fits is used.
     #[serde(default)]
     pub advice: Vec<Advice>,
@@ -103,6 +114,15 @@ pub enum List {
     Clears,
     With(usize),
     Unless(usize),
+    /// A suspect, and one of its conditions.
+    Confirm(usize, usize),
+    RuleOut(usize, usize),
+}
+
+impl List {
+    pub fn is_of_suspect(self) -> bool {
+        matches!(self, List::Confirm(..) | List::RuleOut(..))
+    }
 }
 
 /// What tells the instances of a failure apart. A program's own log can say why it failed.
@@ -156,6 +176,11 @@ pub struct Test {
     pub files: BTreeMap<String, String>,
     /// The subject that the finding must have.
     pub subject: Option<String>,
+    /// Words in the name of the suspect that must be confirmed, or `none` for no suspect.
+    pub confirmed: Option<String>,
+    /// Words in the names of suspects that must be ruled out.
+    #[serde(default)]
+    pub ruled_out: OneOrMany<String>,
     /// Where the message was seen. Without it, the sample is invented.
     #[expect(dead_code, reason = "only people read it")]
     pub origin: Option<String>,
@@ -180,6 +205,19 @@ impl Signature {
             .chain(clears)
             .chain((0..).map(List::With).zip(&self.with))
             .chain((0..).map(List::Unless).zip(&self.unless))
+            .chain(self.suspects.iter().enumerate().flat_map(|(at, suspect)| {
+                let confirm = (0..).map(move |index| List::Confirm(at, index)).zip(&suspect.confirm);
+                confirm.chain((0..).map(move |index| List::RuleOut(at, index)).zip(&suspect.rule_out))
+            }))
+    }
+
+    pub fn is_symptom(&self) -> bool {
+        self.symptom || self.general
+    }
+
+    /// It stands for a blocked step, when no other signature does.
+    pub fn is_of_step(&self) -> bool {
+        self.matches.iter().any(|condition| condition.resource.as_deref() == Some("step"))
     }
 
     pub fn retry_period(&self) -> Millis {

@@ -4,6 +4,7 @@ mod advice;
 mod condition;
 mod language;
 mod load;
+mod suspect;
 mod validate;
 mod values;
 
@@ -15,6 +16,7 @@ pub use advice::fill;
 pub use condition::{Captures, Condition, LineMatch, anchor, fits_source};
 pub use language::{Expectation, List, Scope, Signature, Subject, Test};
 pub use load::{BUILTIN_SOURCES, MATCHED_TEXT, SignatureFile, parse, read_folder};
+pub use suspect::{Suspect, groups};
 pub use values::Duration;
 
 use crate::error::{Error, Result};

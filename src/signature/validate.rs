@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 
 use super::advice::placeholders;
 use super::language::FORMAT;
+use super::suspect::{Suspect, groups};
 use super::values::{Compile, Lazy, Pattern};
 use super::{Condition, Signature, anchor};
 use crate::text;
-use crate::vocabulary::Severity;
+use crate::vocabulary::{Layer, Severity};
 
 pub const NEWER_FORMAT: &str = "this file is written for a newer talosdiag; upgrade talosdiag";
 const SHORTEST_ANCHOR: usize = 4;
@@ -41,6 +42,11 @@ impl Faults {
                 .unwrap_or_default()
         };
         patterns.iter().enumerate().flat_map(names).collect()
+    }
+
+    fn check_text(&mut self, field: &str, text: &str, known: &Names) {
+        self.unless(text.matches('`').count().is_multiple_of(2), field, "a backtick is not closed");
+        placeholders(text).for_each(|placeholder| self.require_capture(field, placeholder.name, known));
     }
 
     fn require_capture(&mut self, field: &str, name: &str, known: &Names) {
@@ -86,19 +92,103 @@ pub fn faults(signature: &Signature) -> Vec<(String, String)> {
             captured.extend(own.into_iter().filter(|_| list == "match"));
         }
     }
+    let mut in_suspects = Vec::new();
+    for (index, suspect) in signature.suspects.iter().enumerate() {
+        in_suspects.push(check_suspect(&mut faults, suspect, &format!("suspect.{index}")));
+    }
     // A broken regex hides its captures, and would be reported again for each use of them.
     if faults.0.is_empty() {
+        captured.extend(["source", "node", "host", "error"].map(String::from));
+        signature.about.iter().for_each(|name| faults.require_capture("about", name, &captured));
+        for (index, (suspect, own)) in signature.suspects.iter().zip(in_suspects).enumerate() {
+            check_suspect_texts(&mut faults, suspect, &format!("suspect.{index}"), &(&captured | &own));
+        }
         check_texts(&mut faults, signature, captured);
     }
     faults.0
 }
 
+/// Gives the names that its confirmation captures.
+fn check_suspect(faults: &mut Faults, suspect: &Suspect, path: &str) -> Names {
+    if let Some(group) = &suspect.group {
+        let suggestion = text::suggestion(group, groups().keys().map(String::as_str));
+        faults.unless(
+            groups().contains_key(group),
+            &format!("{path}.use"),
+            format!("no group of suspects has this name{suggestion}"),
+        );
+        faults.unless(
+            suspect.name.is_empty() && suspect.confirm.is_empty() && suspect.rule_out.is_empty(),
+            path,
+            "`use` stands alone",
+        );
+        return Names::new();
+    }
+    faults.unless(!suspect.name.trim().is_empty(), &format!("{path}.name"), "say in a short clause what is wrong");
+    let is_delegated = suspect.confirm.is_empty() && (suspect.step.is_some() || !suspect.finding.is_empty());
+    faults.unless(
+        is_delegated || !suspect.fix.trim().is_empty(),
+        &format!("{path}.fix"),
+        "say what to do about this cause",
+    );
+    faults.unless(
+        suspect.step.is_none_or(Layer::is_step),
+        &format!("{path}.step"),
+        "this layer is no step of the path to Ready",
+    );
+    let mut captured = Names::new();
+    for (list, conditions) in [("confirm", &suspect.confirm), ("rule_out", &suspect.rule_out)] {
+        for (index, condition) in conditions.iter().enumerate() {
+            captured.extend(check_condition(faults, &Names::new(), condition, list, &format!("{path}.{list}.{index}")));
+        }
+    }
+    captured
+}
+
+fn check_suspect_texts(faults: &mut Faults, suspect: &Suspect, path: &str, known: &Names) {
+    let texts = [
+        ("name", Some(&suspect.name)),
+        ("title", suspect.title.as_ref()),
+        ("cause", Some(&suspect.cause)),
+        ("fix", Some(&suspect.fix)),
+        ("command", suspect.command.as_ref()),
+    ];
+    texts.into_iter().for_each(|(field, text)| {
+        text.into_iter().for_each(|text| faults.check_text(&format!("{path}.{field}"), text, known))
+    });
+    faults.unless(
+        suspect.command.iter().all(|command| !command.contains('`')),
+        &format!("{path}.command"),
+        "write the command without backticks",
+    );
+}
+
 /// Gives the names that the condition captures, beside the signature's `shared` ones.
 fn check_condition(faults: &mut Faults, shared: &Names, condition: &Condition, list: &str, path: &str) -> Names {
     let field = |name: &str| format!("{path}.{name}");
+    let is_of_suspect = matches!(list, "confirm" | "rule_out");
+    faults.unless(condition.line.is_empty() || is_of_suspect, &field("line"), "this is for a suspect; use `regex`");
+    faults.unless(
+        condition.resource.as_deref() != Some("step") || is_of_suspect || list == "match",
+        &field("resource"),
+        "steps are known only to [[match]] and to suspects",
+    );
+    if condition.is_on_model() {
+        let paths =
+            condition.quote.iter().chain(condition.values.values().flat_map(|paths| paths.iter())).map(Lazy::source);
+        for name in condition.filter.iter().map(Lazy::source).chain(paths).flat_map(fields_in) {
+            let known = || crate::model::fields_of(condition.resource.as_deref().unwrap_or_default());
+            faults.unless(
+                known().any(|known| known == name),
+                &field("where"),
+                format!("this answer has no field `{name}`{}", text::suggestion(name, known())),
+            );
+        }
+    }
     let kinds = [!condition.contains.is_empty(), condition.resource.is_some(), condition.unrecognised];
     faults.unless(
-        kinds.iter().filter(|given| **given).count() == 1,
+        kinds.iter().filter(|given| **given).count() == 1
+            || (is_of_suspect && !condition.line.is_empty() && kinds == [false; 3]),
         path,
         "give exactly one of `contains`, `resource` and `unrecognised`",
     );
@@ -136,9 +226,9 @@ fn check_condition(faults: &mut Faults, shared: &Names, condition: &Condition, l
         "write it in lower case, without `.talos.dev.yaml`",
     );
     faults.unless(
-        condition.near.is_none() || matches!(list, "with" | "unless"),
+        condition.near.is_none() || matches!(list, "with" | "unless") || is_of_suspect,
         &field("near"),
-        "this is for [[with]] and [[unless]]",
+        "this is for [[with]], [[unless]] and suspects",
     );
     let is_limited_match = list == "match" && (!condition.sources.is_empty() || condition.level.is_some());
     faults.unless(
@@ -153,6 +243,7 @@ fn check_condition(faults: &mut Faults, shared: &Names, condition: &Condition, l
     );
 
     let mut names = &faults.parse(&field("regex"), &condition.regex) | shared;
+    names.extend(faults.parse(&field("line"), &condition.line));
     faults.parse(&field("except"), &condition.except);
     faults.compile(&field("where"), &condition.filter);
     faults.compile(&field("quote"), condition.quote.iter());
@@ -166,12 +257,20 @@ fn check_condition(faults: &mut Faults, shared: &Names, condition: &Condition, l
     names
 }
 
-fn check_texts(faults: &mut Faults, signature: &Signature, mut known: Names) {
-    known.insert("source".into());
+/// The names after `@.` and `$.`.
+fn fields_in(expression: &str) -> impl Iterator<Item = &str> {
+    let rests = expression
+        .match_indices('.')
+        .filter(|(at, _)| expression[..*at].ends_with(['@', '$']))
+        .map(|(at, _)| &expression[at + 1..]);
+    rests.filter_map(|rest| rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next())
+}
+
+fn check_texts(faults: &mut Faults, signature: &Signature, known: Names) {
     if let Some(subject) = &signature.subject {
         faults.require_capture("subject", subject.capture(), &known);
     }
-    known.insert("node".into());
+
     let mut texts = vec![
         ("title".to_owned(), &signature.title),
         ("cause".into(), &signature.cause),
@@ -188,8 +287,7 @@ fn check_texts(faults: &mut Faults, signature: &Signature, mut known: Names) {
         );
     }
     for (field, text) in texts {
-        faults.unless(text.matches('`').count() % 2 == 0, &field, "a backtick is not closed");
-        placeholders(text).for_each(|placeholder| faults.require_capture(&field, placeholder.name, &known));
+        faults.check_text(&field, text, &known);
     }
     for (index, test) in signature.tests.iter().enumerate() {
         faults.unless(
@@ -197,5 +295,31 @@ fn check_texts(faults: &mut Faults, signature: &Signature, mut known: Names) {
             &format!("test.{index}"),
             "give `input` or `files`",
         );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shared_suspects_are_valid() {
+        toml::from_str::<std::collections::BTreeMap<String, Vec<Suspect>>>(include_str!("../../data/suspects.toml"))
+            .unwrap();
+        let mut faults = Faults::default();
+        for (name, suspect) in
+            groups().iter().flat_map(|(name, group)| group.iter().map(move |suspect| (name, suspect)))
+        {
+            let known = &check_suspect(&mut faults, suspect, name)
+                | &["node", "host", "source", "error"].map(String::from).into();
+            check_suspect_texts(&mut faults, suspect, name, &known);
+            // The scan runs only a signature's own conditions.
+            assert!(
+                suspect.confirm.iter().chain(&suspect.rule_out).all(|condition| condition.contains.is_empty()
+                    && (condition.resource.is_none() || condition.is_on_model())),
+                "{name}"
+            );
+        }
+        assert_eq!(faults.0, []);
     }
 }

@@ -57,6 +57,10 @@ impl<T> From<String> for Lazy<T> {
 }
 
 impl<T: Compile> Lazy<T> {
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     pub fn compiled(&self) -> Result<&T, &String> {
         self.compiled.get_or_init(|| T::compile(&self.source).into()).as_ref().as_ref()
     }

@@ -1,0 +1,111 @@
+//! Chooses the finding that stands for each blocked step.
+
+use std::collections::HashMap;
+
+use super::case::Case;
+use super::path::{Paths, Step};
+use crate::diagnose::dossier::Dossier;
+use crate::diagnose::file::NodeId;
+use crate::diagnose::index::Trace;
+use crate::diagnose::occurrence::Occurrence;
+use crate::report::State;
+use crate::signature::Subject;
+use crate::vocabulary::{Severity, Source};
+
+/// How well a finding tells why a step is blocked, the worst first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    /// It says less than the step's own signature, and counts only if that is switched off.
+    Vague,
+    OfTheStep,
+    /// A specific symptom, such as the clock not being synchronised.
+    Symptom,
+    /// The component's own last words, or a lesser failure that names its reason.
+    Telling,
+    Cause,
+}
+
+/// A step's own signature stays only on the nodes where no other stands for that step.
+pub fn assign<'a>(dossier: &Dossier, paths: &Paths, cases: &mut Vec<Case<'a>>) {
+    let mut on_node: HashMap<NodeId, Vec<(usize, &Occurrence)>> = HashMap::new();
+    for (index, case) in cases.iter().enumerate() {
+        let active = case.occurrences.iter().filter(|occurrence| occurrence.state == State::Active);
+        active.for_each(|occurrence| on_node.entry(occurrence.node()).or_default().push((index, occurrence)));
+    }
+    let best = |(node, step): (NodeId, &Step)| {
+        let fits = on_node.get(&node)?.iter().filter_map(|&(index, occurrence)| {
+            let case = &cases[index];
+            let rank = (
+                fit(dossier, case, occurrence, step)?,
+                !case.signature.general,
+                case.signature.severity,
+                !case.signature.startup,
+                case.last(),
+            );
+            Some((rank, std::cmp::Reverse(index)))
+        });
+        Some((fits.max()?.1.0, node, step.layer))
+    };
+    let chosen: Vec<_> = paths.blocked().filter_map(best).collect();
+    chosen.into_iter().for_each(|(index, node, layer)| cases[index].steps.push((node, layer)));
+    for case in cases.iter_mut().filter(|case| case.signature.is_of_step() && case.signature.general) {
+        case.candidate
+            .occurrences
+            .retain(|occurrence| case.steps.iter().any(|(node, _)| *node == occurrence.origin.node));
+    }
+    cases.retain(|case| !case.occurrences.is_empty());
+}
+
+fn fit(dossier: &Dossier, case: &Case, occurrence: &Occurrence, step: &Step) -> Option<Fit> {
+    let (signature, component) = (case.signature, step.component.as_deref());
+    let is_of_layer = case.layer == Some(step.layer);
+    let is_own = component.is_some_and(|component| is_last_word_of(dossier, occurrence, component));
+    let names_other = matches!(signature.subject, Some(Subject::Other(_) | Subject::Pod | Subject::Service))
+        && component.zip(occurrence.subject).is_some_and(|(component, subject)| {
+            !subject.contains(component) && !component.contains(subject) && !subject.contains('.')
+        });
+    let is_grave = signature.severity >= Severity::Error;
+    // A program that died has said why, so what others say of it counts for less.
+    let is_hearsay = step.has_failed && !is_own && !occurrence.is_observed();
+    Some(match () {
+        () if signature.severity == Severity::Info || !(is_of_layer || is_own) || (names_other && !is_own) => {
+            return None;
+        }
+        () if signature.is_of_step() && signature.general => {
+            if case.knows_why() {
+                Fit::Cause
+            } else {
+                Fit::OfTheStep
+            }
+        }
+        () if is_hearsay => Fit::Vague,
+        () if case.knows_why() && (is_grave || case.confirmed().is_some() || (is_own && step.has_failed)) => Fit::Cause,
+        () if !is_of_layer || signature.layer.is_none() => Fit::Vague,
+        () if (is_own && step.has_failed && !signature.general)
+            || (case.knows_why() && (occurrence.is_observed() || signature.lasting)) =>
+        {
+            Fit::Telling
+        }
+        () if is_grave && !signature.general && !step.has_failed => Fit::Symptom,
+        () => Fit::Vague,
+    })
+}
+
+/// Whether the finding quotes one of the last errors in the component's own log, or its service's events.
+fn is_last_word_of(dossier: &Dossier, occurrence: &Occurrence, component: &str) -> bool {
+    const LAST: usize = 2;
+    occurrence.traces.iter().any(|trace| {
+        let file = &dossier.files[trace.file()];
+        let is_its_state = file.is(&Source::ServiceEvents) && file.entry.path.ends_with(&format!("/{component}.state"));
+        match trace {
+            Trace::State(..) => {
+                is_its_state || occurrence.subject.is_some_and(|subject| subject.rsplit('/').next() == Some(component))
+            }
+            Trace::Lines(log, series) => {
+                let oldest = log.track.last_errors.iter().rev().take(LAST).map(|(_, error)| error.at.order).min();
+                (is_its_state || file.is_log_of(component))
+                    && oldest.is_none_or(|oldest| series.last.at.order >= oldest)
+            }
+        }
+    })
+}

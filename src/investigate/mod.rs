@@ -1,0 +1,172 @@
+//! From what is down to why: the path to Ready, suspects, causes and ranks, and what to ask for.
+//! `docs/diagnosis.md` explains the method.
+
+mod advice;
+mod case;
+mod causes;
+mod closing;
+mod comparison;
+mod evidence;
+mod finding;
+mod held;
+mod layers;
+mod leads;
+mod next;
+mod path;
+mod ranks;
+mod suspects;
+mod timing;
+
+use std::collections::HashMap;
+
+use rayon::prelude::*;
+
+use crate::diagnose::answered::{self, Answered};
+use crate::diagnose::evidence::Quoted;
+use crate::diagnose::file::NAMELESS;
+use crate::diagnose::index::Index;
+use crate::diagnose::occurrence::Occurrence;
+use crate::diagnose::{Dossier, Filter, candidate, clock, exposure, judge, notices, overview, unknown};
+use crate::error::Result;
+use crate::model;
+use crate::report::{Contents, Draft, Finding, Redaction, Shows, Verdict};
+use crate::scan::Matcher;
+use crate::signature::{Database, List};
+use crate::vocabulary::{Redact, Severity};
+use case::Case;
+use causes::Causes;
+use path::Paths;
+use ranks::Ranked;
+
+pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level: Redact) -> Result<Draft> {
+    let (database, selection) = (matcher.database, filter.resolve(dossier)?);
+    let mut answers = model::answers(&dossier.cluster);
+    let answered = answered::all(matcher, &answers);
+    let index = Index::new(dossier, &answered);
+    let (mut occurrences, claimed) = judge::find(database, dossier, &index, &selection);
+
+    let paths = Paths::of(database, dossier, &occurrences);
+    let quote_of = |finding: usize| {
+        let (occurrence, trace) = (&occurrences[finding], occurrences[finding].traces.first()?);
+        Some(
+            Quoted {
+                file: trace.file(),
+                node: occurrence.origin.node,
+                sample: trace.last_sample()?,
+                shows: Shows::Failure,
+            }
+            .evidence(dossier),
+        )
+    };
+    let nodes = overview::nodes(dossier, &selection, |node| paths.rows(dossier, node, quote_of));
+    let steps = paths.rows(dossier, NAMELESS, quote_of);
+    closing::close(database, dossier, &paths, &mut occurrences);
+
+    let is_selected = |node: usize| {
+        selection.has_node(node) && dossier.nodes[node].clock.capture.is_none_or(|capture| selection.has_time(capture))
+    };
+    let first_step = answers.len();
+    answers.extend(
+        (0..dossier.nodes.len())
+            .filter(|&node| is_selected(node))
+            .flat_map(|node| paths.of_node(node).iter().map(move |step| Paths::answer(dossier, node, step))),
+    );
+    let on_steps = answered::all(matcher, &answers[first_step..]);
+    occurrences.extend(on_steps.iter().filter_map(|answered| of_step(dossier, answered)));
+
+    let ignored = ignored_problems(database, filter, &occurrences);
+    let candidates = candidate::group(database, occurrences, filter);
+    let (unknown, unknown_omitted) = unknown::rank(dossier, &selection, &claimed, &candidates);
+    let examiner = suspects::Examiner::new(dossier, &index, &paths, &answers, &candidates);
+    let examined: Vec<_> = candidates.par_iter().map(|candidate| examiner.examine(candidate)).collect();
+    let mut cases: Vec<Case> =
+        candidates.into_iter().zip(examined).map(|(candidate, examined)| Case::new(candidate, examined)).collect();
+    leads::assign(dossier, &paths, &mut cases);
+    let causes = Causes::link(dossier, &paths, &cases);
+    let order = ranks::rank(dossier, &paths, &cases, &causes);
+    let findings = findings(dossier, &paths, &cases, &causes, &order);
+
+    let notices = notices::of(dossier, filter);
+    let (facts, differences) = overview::facts(dossier, &selection);
+    let contents = Contents {
+        schema: 1,
+        talosdiag: env!("CARGO_PKG_VERSION"),
+        verdict: Verdict::default(),
+        complete: notices.complete,
+        captured: dossier.nodes.iter().filter_map(|node| node.clock.capture).max().and_then(clock::utc),
+        inputs: dossier.inputs.iter().map(|input| input.name.clone()).collect(),
+        nodes,
+        steps,
+        files: overview::files(dossier),
+        notices: notices.all,
+        next: next::of(dossier, notices.complete, order.iter().map(|ranked| &cases[ranked.index]).zip(&findings)),
+        findings,
+        unknown,
+        unknown_omitted,
+        facts,
+        differences,
+        coverage: overview::coverage(dossier, &selection),
+        marks: overview::marks(dossier, &selection),
+        redaction: Redaction { level, unreviewed: exposure::unreviewed(dossier), ..Redaction::default() },
+        ignored,
+        baseline: None,
+        doubt: notices.doubt,
+    };
+    Ok(Draft {
+        contents,
+        level,
+        secrets: exposure::secrets(dossier),
+        credential_places: exposure::credentials_with_places(dossier),
+        templates: unknown::template_hashes(dossier),
+    })
+}
+
+/// The path has already weighed the boot and the node's role, so a match on a step is active as it stands.
+fn of_step<'a>(dossier: &Dossier, answered: &'a Answered) -> Option<Occurrence<'a>> {
+    let matches: Vec<_> = answered.matches(dossier).filter(|_| answered.owner.list == List::Match).collect();
+    let first = matches.first()?;
+    let occurrence = Occurrence::new(
+        answered.owner.signature,
+        first.subject,
+        first.origin,
+        matches.iter().map(|found| found.trace).collect(),
+    );
+    Some(Occurrence { reason: "the captured state shows it".into(), ..occurrence })
+}
+
+fn ignored_problems(database: &Database, filter: &Filter, occurrences: &[Occurrence]) -> Vec<String> {
+    let is_open_problem = |id: &&String| {
+        occurrences.iter().any(|found| {
+            let signature = &database.signatures[found.signature];
+            signature.id == **id && found.state.is_open() && signature.severity >= Severity::Warning
+        })
+    };
+    filter.ignored.iter().filter(is_open_problem).cloned().collect()
+}
+
+/// In their order, each with its key, its causes and its root.
+fn findings(dossier: &Dossier, paths: &Paths, cases: &[Case], causes: &Causes, order: &[Ranked]) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = order
+        .par_iter()
+        .map(|ranked| Finding { blocks: ranked.blocks, ..cases[ranked.index].finding(dossier, paths) })
+        .collect();
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for finding in &mut findings {
+        let number = uses.entry(finding.id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+        finding.key = if *number == 1 { finding.id.clone() } else { format!("{}--{number}", finding.id) };
+    }
+    for (position, ranked) in order.iter().enumerate() {
+        let root = order.iter().position(|other| other.ancestors.is_empty() && ranked.ancestors.contains(&other.index));
+        findings[position].root = root.map(|at| findings[at].key.clone());
+        for id in order
+            .iter()
+            .filter(|other| causes.0[ranked.index].contains(&other.index))
+            .map(|other| &cases[other.index].signature.id)
+        {
+            if !findings[position].caused_by.contains(id) {
+                findings[position].caused_by.push(id.clone());
+            }
+        }
+    }
+    findings
+}
