@@ -1,0 +1,18 @@
+metadata:
+    namespace: default
+    type: TalosUpgradeStatuses.omni.sidero.dev
+    id: harbor
+    version: 7
+    owner: TalosUpgradeStatusController
+    phase: running
+    created: 2025-10-06T11:19:30Z
+    updated: 2025-10-07T12:00:00Z
+    labels:
+        omni.sidero.dev/cluster: harbor
+spec:
+    phase: 2
+    error: ""
+    step: ""
+    status: ""
+    lastupgradeversion: 1.11.2
+    currentupgradeversion: ""
