@@ -140,7 +140,7 @@ fn json_fields<'a>(text: &'a str, fields: &mut Vec<Field<'a>>) -> &'a str {
 }
 
 /// Splits the text after an opening quote at the closing one, or at its end.
-fn quoted(text: &str) -> (&str, &str) {
+pub fn quoted(text: &str) -> (&str, &str) {
     let is_closing = |&at: &usize| text[..at].bytes().rev().take_while(|byte| *byte == b'\\').count() % 2 == 0;
     memchr::memchr_iter(b'"', text.as_bytes())
         .find(is_closing)

@@ -6,42 +6,46 @@ const MAX_CHECKS: usize = 64;
 #[derive(Clone, Copy, Debug)]
 pub struct CheckStatus {
     check: usize,
-    line: u64,
+    /// Counts the reports, since lines share a number in an export and run backwards in newest-first text.
+    serial: u64,
 }
 
 #[derive(Default)]
 pub struct HealthChecks {
-    /// Each check's name, and the line of its last status that says something.
+    /// Each check's name, and the serial of its last status that says something.
     checks: Vec<(String, u64)>,
     current: Option<CheckStatus>,
+    reports: u64,
 }
 
 impl HealthChecks {
-    pub fn observe(&mut self, number: u64, text: &str) -> Option<CheckStatus> {
+    pub fn observe(&mut self, text: &str) -> Option<CheckStatus> {
         let text = text.trim_start_matches(|c: char| !c.is_ascii() || c.is_whitespace());
         match text.strip_prefix("waiting for ").and_then(|rest| rest.split_once(": ")) {
-            Some((name, status)) => self.current = self.report(number, name, status.trim()),
+            Some((name, status)) => self.current = self.report(name, status.trim()),
             None if text.starts_with('*') || text.is_empty() => {}
             None => self.current = None,
         }
         self.current
     }
 
-    fn report(&mut self, line: u64, name: &str, status: &str) -> Option<CheckStatus> {
+    fn report(&mut self, name: &str, status: &str) -> Option<CheckStatus> {
+        self.reports += 1;
+        let serial = self.reports;
         let check = self.checks.iter().position(|(known, _)| known == name).unwrap_or(self.checks.len());
         if check == self.checks.len() && check < MAX_CHECKS {
-            self.checks.push((name.into(), line));
+            self.checks.push((name.into(), serial));
         }
         let (_, last) = self.checks.get_mut(check)?;
         // When time runs out the last status is only that, and the one before it has the cause.
         let gave_up = ["deadline", "context canceled"].iter().any(|words| status.contains(words));
         if status != "..." && !gave_up {
-            *last = line;
+            *last = serial;
         }
-        Some(CheckStatus { check, line })
+        Some(CheckStatus { check, serial })
     }
 
     pub fn is_superseded(&self, status: CheckStatus) -> bool {
-        self.checks.get(status.check).is_some_and(|(_, last)| *last > status.line)
+        self.checks.get(status.check).is_some_and(|(_, last)| *last > status.serial)
     }
 }

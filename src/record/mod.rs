@@ -1,14 +1,28 @@
 //! Log lines become records: time, level and decoded message. The format is decided line by line.
 
+mod cuts;
+mod envelope;
 mod errors;
+mod exports;
 mod fields;
+mod grep;
 mod health;
+mod indented;
+mod klog;
 mod lines;
+mod margin;
+mod opening;
+mod order;
 mod paste;
 mod prefix;
+mod rejoin;
+mod row;
+mod seam;
 mod service_log;
+mod shape;
 mod template;
 mod unwrap;
+mod wraps;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};

@@ -6,10 +6,15 @@ use std::net::IpAddr;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::lines::{MAX_LINE_BYTES, RawLine, without_colours};
+use super::exports::Exports;
+use super::lines::{RawLine, without_colours};
+use super::opening::GARBLED_BAR;
+use super::order::{self, Order};
 use super::prefix::{self, Prefix};
-use super::{HealthChecks, Line, Stamp, unwrap};
-use crate::time::{Millis, SECOND};
+use super::rejoin::{MAX_JOINED_BYTES, Rejoiner};
+use super::row::Row;
+use super::{HealthChecks, Line, Record, Stamp, klog, unwrap};
+use crate::time::Millis;
 
 const MAX_NODES: usize = 1000;
 
@@ -25,8 +30,8 @@ pub enum Tool {
 #[derive(Clone, Copy, PartialEq)]
 enum Wrapping {
     None,
-    Console,
     Paragraph,
+    KlogBlock,
 }
 
 /// A line that the next one may still continue.
@@ -41,15 +46,83 @@ struct Pending {
     width: usize,
 }
 
+/// Each stage hands its rows to the next.
 #[derive(Default)]
 pub struct Paste {
+    exports: Exports,
+    rejoiner: Rejoiner,
+    order: Order,
+    reader: Reader,
+}
+
+/// What a paste says beside its lines.
+#[derive(Default)]
+pub struct Remarks {
     pub checks: HealthChecks,
     pub tools: BTreeSet<Tool>,
     /// Omni shows times in the browser's zone, and does not say which.
     pub has_zoneless_times: bool,
+}
+
+impl Paste {
+    pub fn push(&mut self, raw: RawLine, emit: &mut impl FnMut(Line)) {
+        let text = crate::text::lossy(&without_colours(raw.text)).into_owned();
+        // Curly quotes among straight ones may be inside a string of an export, where they must stay until it is read.
+        let text = if text.is_ascii() || text.contains('"') { text } else { plain_typography(text) };
+        let Self { exports, rejoiner, order, reader } = self;
+        let mut read = |row| reader.push(row, emit);
+        let mut sort = |row| order.push(row, time_of, &mut read);
+        exports.push(Row { number: raw.number, text, ..Row::default() }, &mut |row: Row| {
+            rejoiner.push(Row { text: plain_typography(row.text), ..row }, &mut sort)
+        });
+    }
+
+    pub fn flush(self, emit: &mut impl FnMut(Line)) -> Remarks {
+        let Self { mut exports, mut rejoiner, mut order, mut reader } = self;
+        let mut read = |row| reader.push(row, emit);
+        let mut sort = |row| order.push(row, time_of, &mut read);
+        exports.finish(&mut |row: Row| rejoiner.push(Row { text: plain_typography(row.text), ..row }, &mut sort));
+        rejoiner.flush(&mut sort);
+        order.finish(&mut read);
+        reader.flush(emit);
+        reader.remarks
+    }
+}
+
+/// Web pages, chat programs and word processors change spaces and quotes.
+fn plain_typography(text: String) -> String {
+    if text.is_ascii() {
+        return text;
+    }
+    let plain = |part: &str| {
+        part.replace(['\u{a0}', '\u{202f}'], " ")
+            .replace(['\u{feff}', '\u{200b}'], "")
+            .replace(['“', '”', '„'], "\"")
+            .replace(['‘', '’'], "'")
+    };
+    // One of the garbled bars has a curly quote in it.
+    text.split(GARBLED_BAR).map(plain).collect::<Vec<_>>().join(GARBLED_BAR)
+}
+
+fn time_of(row: &Row) -> Option<Stamp> {
+    row.time
+        .map(Stamp::Wall)
+        .or_else(|| own_time(node_prefix(&row.text, |_| false).map_or(&row.text, |(_, rest)| rest)))
+}
+
+fn own_time(text: &str) -> Option<Stamp> {
+    let prefix = prefix::peel(text);
+    let has_fields = ["{\"", "time=", "level=", "ts="].iter().any(|start| prefix.rest.starts_with(start));
+    let in_fields = || has_fields.then(|| Record::decode(text).stamp)?;
+    prefix.stamp.or_else(in_fields).or_else(|| prefix::peel(without_pod_columns(text, &prefix)).stamp)
+}
+
+/// Gives whole rows their node and time, and joins what only their content shows to be one line.
+#[derive(Default)]
+struct Reader {
+    remarks: Remarks,
     nodes: BTreeSet<String>,
     pending: Option<Pending>,
-    console: unwrap::Console,
     /// A date that hand selection in Omni left on a line of its own.
     lone_date: Option<Stamp>,
     /// After a resource's address in Terraform output that has no frame.
@@ -58,20 +131,18 @@ pub struct Paste {
     earlier_boots: Millis,
 }
 
-impl Paste {
-    pub fn push(&mut self, raw: RawLine, emit: &mut impl FnMut(Line)) {
-        let colourless = without_colours(raw.text);
-        let decoded = crate::text::lossy(&colourless);
-        // Web pages and chat programs turn spaces into no-break spaces.
-        let physical =
-            if decoded.is_ascii() { decoded } else { decoded.replace('\u{a0}', " ").replace('\u{feff}', "").into() };
-        let unframed = unwrap::unframe(&physical);
-        let (node, text) = self.split_node(unframed.text);
+impl Reader {
+    fn push(&mut self, row: Row, emit: &mut impl FnMut(Line)) {
+        let framed = unwrap::after_bar(&row.text);
+        let unframed = framed.unwrap_or(&row.text).trim_end();
+        let (node, text) = self.split_node(unframed);
         let prefix = prefix::peel(text);
-        let width = unframed.text.len();
-        self.note_tool(text.trim_start(), &prefix, unframed.in_terraform_frame);
+        let width = if framed.is_some() { unframed.len() } else { unframed.len().saturating_sub(row.last_wrap) };
+        self.note_tool(text.trim_start(), &prefix, framed.is_some());
 
-        if node.is_none() && prefix.stamp.is_none() && self.continue_pending(text, width) {
+        let is_unmarked = node.is_none() && prefix.stamp.is_none();
+        let node = node.or(row.node.as_deref().filter(|name| self.admit(name)));
+        if self.continue_block(node, text) || (is_unmarked && self.continue_pending(node, text, width)) {
             return;
         }
         let inherited_node =
@@ -81,46 +152,66 @@ impl Paste {
             self.lone_date = prefix.stamp;
             return;
         }
+        let is_paragraph = framed.is_some() || (self.in_diagnostic && width <= 120);
         let wrapping = match () {
-            () if prefix.from_kernel_buffer || prefix.from_talos => Wrapping::Console,
-            () if unframed.in_terraform_frame || (self.in_diagnostic && width <= 120) => Wrapping::Paragraph,
+            () if klog::opens_block(text.as_bytes()) => Wrapping::KlogBlock,
+            () if is_paragraph && !prefix.from_kernel_buffer && !prefix.from_talos => Wrapping::Paragraph,
             () => Wrapping::None,
         };
         let (stamp, follows_reboot) = self.stamp(&prefix);
-        let text = without_pod_columns(text, &prefix).to_owned();
+        // An export's time is when the line arrived, so the line's own is better if it has a date.
+        let arrival = row.time.filter(|_| !matches!(own_time(text), Some(Stamp::Wall(_))));
+        let stamp = arrival.map(Stamp::Wall).or(stamp);
         let node = node.map(str::to_owned).or(inherited_node);
-        self.pending = Some(Pending { number: raw.number, text, node, stamp, follows_reboot, wrapping, width });
+        let text = without_pod_columns(text, &prefix);
+        let text = if text.len() == row.text.len() { row.text } else { text.to_owned() };
+        self.pending = Some(Pending { number: row.number, text, node, stamp, follows_reboot, wrapping, width });
     }
 
-    pub fn flush(&mut self, emit: &mut impl FnMut(Line)) {
+    fn flush(&mut self, emit: &mut impl FnMut(Line)) {
         let Some(Pending { number, text, node, stamp, follows_reboot, .. }) = self.pending.take() else { return };
-        let check = self.checks.observe(number, &text);
+        let check = self.remarks.checks.observe(&text);
         emit(Line { number, text: text.as_bytes(), quote: None, node: node.as_deref(), stamp, check, follows_reboot });
     }
 
-    fn continue_pending(&mut self, text: &str, width: usize) -> bool {
-        let Some(pending) = self.pending.as_mut().filter(|pending| pending.text.len() < MAX_LINE_BYTES / 64) else {
-            return false;
+    fn continue_block(&mut self, node: Option<&str>, text: &str) -> bool {
+        let is_open = |pending: &&mut Pending| {
+            pending.wrapping == Wrapping::KlogBlock && (node.is_none() || node == pending.node.as_deref())
         };
-        let joint = match pending.wrapping {
-            Wrapping::Console => self.console.joint(&pending.text, pending.width, text),
-            Wrapping::Paragraph => unwrap::continues_paragraph(pending.width, text).then_some(" "),
-            Wrapping::None => unwrap::continues_chain(&pending.text, text).then_some(" "),
-        };
-        let Some(joint) = joint else { return false };
-        pending.text.extend([joint, text.trim_start()]);
-        pending.width = width;
+        let Some(pending) = self.pending.as_mut().filter(is_open) else { return false };
+        let payload = super::service_log::pod_frame(text.as_bytes()).map_or(text.as_bytes(), |(.., payload)| payload);
+        let Some((part, goes_on)) = klog::continuation(pending.text.len(), payload) else { return false };
+        let mut record = std::mem::take(&mut pending.text).into_bytes();
+        klog::append(&mut record, part);
+        pending.text = crate::text::lossy(&record).into_owned();
+        pending.wrapping = if goes_on { Wrapping::KlogBlock } else { Wrapping::None };
         true
+    }
+
+    fn continue_pending(&mut self, node: Option<&str>, text: &str, width: usize) -> bool {
+        let has_room = |pending: &&mut Pending| {
+            pending.text.len() < MAX_JOINED_BYTES / 4 && (node.is_none() || node == pending.node.as_deref())
+        };
+        let Some(pending) = self.pending.as_mut().filter(has_room) else { return false };
+        let continues = match pending.wrapping {
+            Wrapping::Paragraph => unwrap::continues_paragraph(pending.width, text),
+            Wrapping::None | Wrapping::KlogBlock => unwrap::continues_chain(&pending.text, text),
+        };
+        if continues {
+            pending.text.extend([" ", text.trim_start()]);
+            pending.width = width;
+        }
+        continues
+    }
+
+    /// Whether the name is, or still can become, one of the paste's nodes.
+    fn admit(&mut self, name: &str) -> bool {
+        self.nodes.contains(name) || (self.nodes.len() < MAX_NODES && self.nodes.insert(name.into()))
     }
 
     fn split_node<'a>(&mut self, line: &'a str) -> (Option<&'a str>, &'a str) {
         match node_prefix(line, |name| self.nodes.contains(name)) {
-            Some((name, rest)) if self.nodes.contains(name) => (Some(name), rest),
-            Some((name, rest)) if self.nodes.len() < MAX_NODES => {
-                self.nodes.insert(name.into());
-                (Some(name), rest)
-            }
-            Some((_, rest)) => (None, rest),
+            Some((name, rest)) => (self.admit(name).then_some(name), rest),
             None => (None, line),
         }
     }
@@ -131,8 +222,7 @@ impl Paste {
         let Some(Stamp::Uptime(uptime)) = prefix.stamp else {
             return (prefix.stamp.or(lone_date), false);
         };
-        // Stamps step back a little by themselves, and people paste excerpts in any order.
-        let is_reset = uptime + 2 * SECOND < self.uptime && uptime < self.uptime / 2 && uptime < 60 * SECOND;
+        let is_reset = order::is_reboot(self.uptime, uptime);
         if is_reset {
             self.earlier_boots = self.earlier_boots.saturating_add(self.uptime).min(Millis::MAX / 8);
         }
@@ -145,13 +235,13 @@ impl Paste {
             || (text.starts_with("on ") && text.contains(".tf line "));
         self.in_diagnostic =
             is_address || (self.in_diagnostic && !["$", "```", "╵"].iter().any(|end| text.starts_with(end)));
-        self.has_zoneless_times |= prefix.from_omni;
+        self.remarks.has_zoneless_times |= prefix.from_omni;
         if is_address || text == "╷" || (in_frame && text.starts_with("Error:")) || text.ends_with("s elapsed]") {
-            self.tools.insert(Tool::Terraform);
+            self.remarks.tools.insert(Tool::Terraform);
         } else if text == "Diagnostics:" || text.trim_start_matches(['+', '~', ' ']).starts_with("talos:") {
-            self.tools.insert(Tool::Pulumi);
+            self.remarks.tools.insert(Tool::Pulumi);
         } else if prefix.from_omni || text.trim_start_matches(['$', ' ']).starts_with("omnictl ") {
-            self.tools.insert(Tool::Omni);
+            self.remarks.tools.insert(Tool::Omni);
         }
     }
 }

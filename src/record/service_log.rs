@@ -4,7 +4,7 @@ use std::io::Read;
 use std::ops::RangeInclusive;
 
 use super::lines::{MAX_LINE_BYTES, RawLine, for_each_line, without_colours};
-use super::{Line, Record};
+use super::{Line, Record, klog};
 
 /// Service logs are ring buffers of about 1 MiB, so only a log of this size has wrapped.
 pub const WRAPPED_LOG_BYTES: RangeInclusive<u64> = 960 * 1024..=1100 * 1024;
@@ -14,6 +14,8 @@ pub struct ServiceLog {
     /// For stdout and stderr: the number and text of a pod's line that the runtime split.
     fragments: [Option<(u64, Vec<u8>)>; 2],
     has_wrapped: bool,
+    /// The number and text of a record whose klog block is still open.
+    block: Option<(u64, Vec<u8>)>,
 }
 
 impl ServiceLog {
@@ -37,29 +39,51 @@ impl ServiceLog {
             return;
         }
         let Some((stream, is_partial, payload)) = pod_frame(&text) else {
-            return emit(Line { number: raw.number, text: &text, ..Line::default() });
+            return self.take(raw.number, &text, emit);
         };
         let pending = &mut self.fragments[stream];
         match pending {
             Some((_, joined)) if joined.len() < MAX_LINE_BYTES => joined.extend_from_slice(payload),
             Some(_) => {}
             None if is_partial => *pending = Some((raw.number, text.to_vec())),
-            None => return emit(Line { number: raw.number, text: &text, ..Line::default() }),
+            None => return self.take(raw.number, &text, emit),
         }
         if let Some((number, joined)) = pending.take_if(|_| !is_partial) {
-            emit(Line { number, text: &joined, ..Line::default() });
+            self.take(number, &joined, emit);
+        }
+    }
+
+    fn take(&mut self, number: u64, text: &[u8], emit: &mut impl FnMut(Line)) {
+        if let Some((first, mut record)) = self.block.take() {
+            let payload = pod_frame(text).map_or(text, |(.., payload)| payload);
+            let continuation = klog::continuation(record.len(), payload);
+            if let Some((part, _)) = continuation {
+                klog::append(&mut record, part);
+            }
+            match continuation {
+                Some((_, true)) => self.block = Some((first, record)),
+                _ => emit(Line { number: first, text: &record, ..Line::default() }),
+            }
+            if continuation.is_some() {
+                return;
+            }
+        }
+        if klog::opens_block(text) {
+            self.block = Some((number, text.to_vec()));
+        } else {
+            emit(Line { number, text, ..Line::default() });
         }
     }
 
     fn finish(self, emit: &mut impl FnMut(Line)) {
-        for (number, joined) in self.fragments.into_iter().flatten() {
+        for (number, joined) in std::iter::once(self.block).chain(self.fragments).flatten() {
             emit(Line { number, text: &joined, ..Line::default() });
         }
     }
 }
 
 /// `TIME stdout F payload`: the stream, whether more follows, and the payload.
-fn pod_frame(line: &[u8]) -> Option<(usize, bool, &[u8])> {
+pub fn pod_frame(line: &[u8]) -> Option<(usize, bool, &[u8])> {
     const SHORTEST_TIME: usize = 20;
     let after_time = line.get(SHORTEST_TIME..).filter(|_| line[10] == b'T')?;
     match &after_time[after_time.iter().take(16).position(|byte| *byte == b' ')?..] {

@@ -123,6 +123,27 @@ fn terraform_paragraphs_are_rejoined_but_not_its_lists() {
 }
 
 #[test]
+fn unrelated_lines_are_seldom_joined() {
+    const PASTES: usize = 10_000;
+    let tests = |(_, text): &(&str, &str)| toml::from_str::<crate::signature::Signature>(text).unwrap().tests;
+    let samples: Vec<_> =
+        crate::signature::BUILTIN_SOURCES.iter().flat_map(tests).filter_map(|test| test.input).collect();
+    // Lines with a time are easily told apart, so only those without count.
+    let is_hard = |line: &&str| !line.contains('\n') && !line.ends_with(':') && !shape::starts_record(line);
+    let lines: Vec<&str> = samples.iter().map(|sample| sample.trim()).filter(is_hard).collect();
+    let mut random = fastrand::Rng::with_seed(1);
+    let joined: Vec<_> = (0..PASTES)
+        .map(|at| random.choose_multiple(lines.iter().copied(), 2 + at % 3).join("\n"))
+        .filter(|text| pasted(text).len() < text.lines().count())
+        .collect();
+    for text in &joined {
+        println!("## joined:\n{}", pasted(text).join("\n"));
+    }
+    println!("== joined {}", joined.len());
+    assert!(joined.len() <= PASTES / 100, "{} pastes, such as {:#?}", joined.len(), &joined[..10]);
+}
+
+#[test]
 fn node_prefixes_become_nodes() {
     let text = "fd00::1: hello\ncp-1: kern: info: [2025-03-03T12:00:00Z]: a\n SUBSYSTEM=pci\nkern: info: [2025-03-03T12:00:00Z]: b\nerror: no\n";
     let nodes: Vec<_> = pasted(text).iter().map(|line| line.split(' ').nth(1).unwrap().to_owned()).collect();

@@ -127,10 +127,11 @@ fn scan_loose(reader: &mut dyn Read, scanner: &mut Scanner, scanned: &mut Scanne
         paste.push(raw, &mut take);
     });
     scanned.close_fields(fields);
-    paste.flush(&mut take);
+    let remarks = paste.flush(&mut take);
     yaml.finish(scanner);
     tables.finish(scanner);
-    (scanned.checks, scanned.tools, scanned.has_zoneless_times) = (paste.checks, paste.tools, paste.has_zoneless_times);
+    (scanned.checks, scanned.tools, scanned.has_zoneless_times) =
+        (remarks.checks, remarks.tools, remarks.has_zoneless_times);
 }
 
 /// A resource's text is never matched as log lines, since a manifest can hold any words.
