@@ -90,6 +90,8 @@ impl Cuts {
                 _ if width < widest || shape::starts_item(next) => 0,
                 _ if next.starts_with("  ") && !is_row => 0,
                 _ if self.terminal == Some(width) => ENOUGH,
+                _ if shape::has_columns(next) && !is_row => 0,
+                Seam::Unknown if shape::opens_message(next) && !has_one_space => ENOUGH / 2,
                 Seam::Unknown if is_expected || candidate.is_open || is_row || has_one_space => ENOUGH,
                 Seam::Unknown => ENOUGH / 2,
                 Seam::BetweenWords => 0,

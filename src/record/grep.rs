@@ -54,11 +54,11 @@ impl<'a> Grep<'a> {
             || (self.is_match && self.file.is_empty() && starts_text && !is_ipv6 && self.rest.contains(' '))
     }
 
-    /// Context lines count up by one, and matches by any step.
-    fn precedes(&self, next: &Self) -> bool {
+    /// Context lines count up by one, and matches and groups that `--` parts by any step.
+    fn precedes(&self, next: &Self, is_parted: bool) -> bool {
         let step = self.number.zip(next.number).and_then(|(ours, theirs)| theirs.checked_sub(ours));
         let are_matches = self.is_match && next.is_match && !(self.rest.starts_with(' ') && next.rest.starts_with(' '));
-        self.file == next.file && step.is_some_and(|step| step == 1 || (step > 1 && are_matches))
+        self.file == next.file && step.is_some_and(|step| step == 1 || (step > 1 && (are_matches || is_parted)))
     }
 }
 
@@ -86,12 +86,14 @@ pub fn is_hit(line: &str) -> bool {
 /// Tells whether any row had one.
 pub fn remove_margins(rows: &mut [Row]) -> bool {
     let found: Vec<_> = rows.iter().map(|row| grep(&row.text)).collect();
-    let follows = |at: usize| {
-        let before = at.checked_sub(1).map(|at| if at > 0 && rows[at].text == "--" { at - 1 } else { at });
-        let pair = before.and_then(|before| found[before].zip(*found.get(at)?));
-        pair.is_some_and(|(earlier, later)| earlier.precedes(&later))
+    let precedes = |earlier: usize, later: usize| {
+        let is_parted = later > earlier + 1;
+        let pair = found.get(earlier).copied().flatten().zip(found.get(later).copied().flatten());
+        pair.is_some_and(|(ours, theirs)| (!is_parted || rows[earlier + 1].text == "--") && ours.precedes(&theirs, is_parted))
     };
-    let believed = |at: usize| found[at].filter(|grep| grep.is_plain() || follows(at) || follows(at + 1));
+    let has_neighbour =
+        |at: usize| [1, 2].iter().any(|&step| precedes(at, at + step) || (at >= step && precedes(at - step, at)));
+    let believed = |at: usize| found[at].filter(|grep| grep.is_plain() || has_neighbour(at));
     // `grep -r` in an unpacked bundle starts each line with its node's folder.
     let node_of = |file: &str| file.split('/').find(|folder| folder.parse::<IpAddr>().is_ok()).map(str::to_owned);
     let margins: Vec<_> = (0..rows.len())

@@ -21,7 +21,7 @@ fn remove_quotes_and_boxes(rows: &mut [Row]) -> bool {
         {
             (text, marks) = (rest.strip_prefix(' ').unwrap_or(rest), marks + 1);
         }
-        let is_inside = text.starts_with([' ', '\t']) && !text.trim_start().starts_with('>');
+        let is_inside = (text.is_empty() || text.starts_with([' ', '\t'])) && !text.trim_start().starts_with('>');
         marks_before_block =
             if klog::opens_block(text.as_bytes()) { Some(marks) } else { marks_before_block.filter(|_| is_inside) };
         let text = unwrap::unbox(text);

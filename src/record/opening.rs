@@ -21,7 +21,7 @@ pub fn is_opening(line: &str) -> bool {
     let text = line.trim_start();
     let starts_after_word = |text: &str| text.split_once(' ').is_some_and(|(_, rest)| has_log_prefix(rest));
     let after_label = |(word, rest): (&str, &str)| {
-        let is_label = word.ends_with(':') && !word.contains('"');
+        let is_label = word.ends_with(':') && !word.contains(['"', ']']);
         let is_pod = word.contains('-') && !word.contains(['"', '/', ':']);
         (is_label && has_log_prefix(rest)) || (is_pod && starts_after_word(rest))
     };

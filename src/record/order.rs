@@ -98,7 +98,7 @@ impl Order {
                 // New Year.
                 (Stamp::Yearless(_), _, Some(step)) if step.abs() > 300 * DAY => {}
                 (_, _, Some(1..)) => forward += 1,
-                (_, _, Some(step @ ..0)) => (back, is_far_back) = (back + 1, is_far_back || step < -JITTER),
+                (_, _, Some(step @ ..=-1)) => (back, is_far_back) = (back + 1, is_far_back || step < -JITTER),
                 _ => {}
             }
         }

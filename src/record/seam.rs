@@ -54,9 +54,10 @@ pub fn seam(line: &str, next: &str) -> Seam {
         return Seam::InsideWord;
     }
     let ends_clause = matches!(last, ':' | ',' | ';') || line.ends_with(" =");
-    let closes_quote = line.strip_suffix('"').is_some_and(|quoted| quoted.ends_with(char::is_alphanumeric));
-    let right_starts_word =
-        right_is_word && (closes_quote || !matches!(last, '/' | '.' | '=' | '"' | '(' | '[' | '{' | '\\'));
+    let ends_phrase = line.strip_suffix(['"', '.']).is_some_and(|phrase| phrase.ends_with(char::is_alphanumeric));
+    let right_starts_word = right_is_word
+        && ((ends_phrase && next[right.len()..].starts_with(' '))
+            || !matches!(last, '/' | '.' | '=' | '"' | '(' | '[' | '{' | '\\'));
     if right_starts_word
         || (left_is_word
             && stands_alone

@@ -105,6 +105,15 @@ pub fn starts_item(line: &str) -> bool {
         || prefix::peel(text).level.is_some()
 }
 
+/// Whether the line starts as a message often does: with a capital, a program's name, or a usual first word.
+pub fn opens_message(line: &str) -> bool {
+    const FIRST_WORDS: [&str; 10] =
+        ["+", "cannot", "could", "couldn't", "dial", "error", "failed", "fatal", "rpc", "unable"];
+    let word = line.split_whitespace().next().unwrap_or_default();
+    let is_label = word.strip_suffix(':').is_some_and(|name| name.starts_with(char::is_alphabetic));
+    is_label || word.starts_with(char::is_uppercase) || word.starts_with("--") || FIRST_WORDS.contains(&word)
+}
+
 /// A reporter's own words.
 pub fn is_prose(line: &str) -> bool {
     const PERSONAL: [&str; 14] =

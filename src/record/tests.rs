@@ -136,11 +136,7 @@ fn unrelated_lines_are_seldom_joined() {
         .map(|at| random.choose_multiple(lines.iter().copied(), 2 + at % 3).join("\n"))
         .filter(|text| pasted(text).len() < text.lines().count())
         .collect();
-    for text in &joined {
-        println!("## joined:\n{}", pasted(text).join("\n"));
-    }
-    println!("== joined {}", joined.len());
-    assert!(joined.len() <= PASTES / 100, "{} pastes, such as {:#?}", joined.len(), &joined[..10]);
+    assert!(joined.len() <= PASTES / 200, "{} pastes, such as {:#?}", joined.len(), &joined[..10]);
 }
 
 #[test]
@@ -194,4 +190,143 @@ fn a_huge_line_is_cut_and_counted() {
     let mut lengths = Vec::new();
     assert_eq!(for_each_line(&mut text.as_bytes(), |raw| lengths.push(raw.text.len())), 1);
     assert_eq!(lengths, [MAX_LINE_BYTES, 4]);
+}
+
+/// The text of each line that a paste is read as.
+fn texts(text: &str) -> Vec<String> {
+    pasted(text).iter().map(|line| line.splitn(3, ' ').nth(2).unwrap().to_owned()).collect()
+}
+
+#[test]
+fn a_cut_in_mid_word_is_told_from_one_at_a_space() {
+    use cuts::Joint::*;
+    let lines = [
+        "[   12.500000] [talos] cannot join with the tok",
+        "en abcdef.0123456789abcdef since it has expired",
+        " and the next one, abcdef.fedcba9876543210, is",
+        "not valid yet",
+        "[   13.500000] [talos] retrying",
+    ];
+    assert_eq!(cuts::Cuts::default().joints(&lines), [None, Some(Glued), Some(Glued), Some(Spaced), None]);
+}
+
+#[test]
+fn cut_lines_are_whole_again_at_every_width() {
+    let line = |second: u32| {
+        format!(
+            r#"10.5.0.2: user: warning: [2025-03-03T12:00:{second}.25Z]: [talos] controller failed {{"component": "controller-runtime", "controller": "a.B", "error": "error reading \"é\": no such file or directory"}}"#
+        )
+    };
+    let whole = [line(10), line(11)];
+    for width in 40..200 {
+        let rows = |line: &String| line.chars().collect::<Vec<_>>().chunks(width).map(String::from_iter).collect();
+        let rows: [Vec<String>; 2] = whole.each_ref().map(rows);
+        let expected = [(1, &whole[0]), (1 + rows[0].len(), &whole[1])];
+        let expected = expected.map(|(number, line)| format!("{number} {}", line.replacen(": ", " ", 1)));
+        assert_eq!(pasted(&rows.concat().join("\n")), expected, "width {width}");
+    }
+}
+
+#[test]
+fn text_that_was_not_broken_stays_as_it_is() {
+    for text in [
+        // YAML, with keys of one width and a block of text.
+        "node: cp-1\nmetadata:\n    created: 2026-02-03T10:42:02Z\n    updated: 2026-02-03T11:08:59Z\nspec:\n    note: |\n        the first line of a note that ends with the\n        word that a wrap would leave\n    state: up",
+        "spec:\n  status:\n    errorMessage: no disks matched the selector for the volume that was asked for\n  phase: failed",
+        // Tables, with rows that are exactly as wide as a terminal.
+        "NODE       SERVICE   STATE     HEALTH   LAST CHANGE   LAST EVENT\n10.5.0.2   apid      Running   OK       1m5s ago      Health check was successfull\n10.5.0.2   cri       Waiting   ?        1m5s ago      Waiting for the network to\n10.5.0.2   etcd      Failed    ?        5s ago        Failed",
+        "NAME                      READY   STATUS             RESTARTS      AGE\ncilium-abcde              0/1     CrashLoopBackOff   4 (2m ago)    50m\nkube-apiserver-cp1        1/1     Running            0             50m",
+        // Errors that somebody has shortened, so that their quotes never close.
+        "failed to pull: Get \"https://a.example/v2/: dial tcp: lookup a.exa\nfailed to pull: Get \"https://b.example/v2/: dial tcp: lookup b.exa",
+        "[    1.000000] [talos] a line of the console that is the longest one here\nerror executing bootstrap: not yet",
+        "When I apply the config I get this error:\nopen /etc/widget: read-only file system",
+        "failed to stop: 2 errors occurred:\nfailed to stop a: busy\nfailed to stop b: busy",
+        // What only looks like grep's margins, or like an export.
+        "main.go:52: failed to start\nmain.go:53: giving up",
+        "12:30:45 started\n13:30:46 stopped",
+        "10.5.0.2:50000: refused\n10.5.0.2:50001: refused",
+        "{\"kind\":\"Status\",\"message\":\"forbidden\",\"code\":403}",
+        "{\"file\":\"a.rs\",\"line\":\"12\",\"message\":\"failed\"}",
+        "{\n    \"metadata\": {\n        \"id\": \"a\"\n    },\n    \"spec\": {\n        \"message\": \"b\"\n    }\n}",
+    ] {
+        assert_eq!(texts(text), text.lines().collect::<Vec<_>>());
+    }
+}
+
+#[test]
+fn a_chain_of_errors_needs_no_indent() {
+    let text = "error writing kubelet PKI:\nopen /etc/a: read-only file system\nfailed to start";
+    assert_eq!(
+        pasted(text),
+        ["1 - error writing kubelet PKI: open /etc/a: read-only file system", "3 - failed to start"]
+    );
+}
+
+#[test]
+fn margins_of_grep_go() {
+    for (file, dashed) in [("", ""), ("a-1.log:", "a-1.log-"), ("logs/console:", "logs/console-")] {
+        let text = format!("{dashed}9-2025-03-03T12:00:00Z a\n{file}10:b\n{dashed}11-  c\n--\n{file}40:d e");
+        assert_eq!(texts(&text), ["2025-03-03T12:00:00Z a", "b", "  c", "", "d e"], "{file}");
+    }
+    assert_eq!(pasted("support/10.5.0.2/dmesg.log:7:a\nfd00::1/dmesg.log:b"), ["1 10.5.0.2 a", "2 fd00::1 b"]);
+}
+
+#[test]
+fn a_klog_block_keeps_its_lines() {
+    let block = [
+        "E0303 12:00:00.250000 1 a.go:1] \"Failed\" err=<",
+        "\tmount failed",
+        "\t",
+        "\tOutput: denied",
+        " > pod=\"a/b\"",
+        "next",
+    ];
+    let expected = [(1, "Failed err=mount failed Output: denied pod=a/b".to_owned()), (6, "next".into())];
+    let decoded = |line: Line| (line.number, Record::decode(str::from_utf8(line.text).unwrap()).message);
+    for margin in ["", "2025-03-03T12:00:00Z stderr F ", "10.5.0.2: ", "> "] {
+        let text = block.map(|line| format!("{margin}{line}\n")).concat();
+        let (mut paste, mut lines) = (Paste::default(), Vec::new());
+        for_each_line(&mut text.as_bytes(), |raw| paste.push(raw, &mut |line| lines.push(decoded(line))));
+        paste.flush(&mut |line| lines.push(decoded(line)));
+        assert_eq!(lines, expected, "{margin}");
+        if margin.is_empty() || margin.contains("stderr") {
+            let (mut log, mut lines) = (ServiceLog::default(), Vec::new());
+            for_each_line(&mut text.as_bytes(), |raw| log.push(raw, &mut |line| lines.push(decoded(line))));
+            assert_eq!(lines, expected, "{margin}");
+        }
+    }
+}
+
+fn line_numbers(text: &str) -> Vec<u64> {
+    pasted(text).iter().map(|line| line.split(' ').next().unwrap().parse().unwrap()).collect()
+}
+
+#[test]
+fn each_block_has_its_own_direction() {
+    let at = |second: u32| format!("2025-03-03T12:00:{second}Z Event\n");
+    let text = [&at(30), "\tdetail\n", &at(20), &at(10), "```\n", &at(15), &at(25)].concat();
+    assert_eq!(line_numbers(&text), [4, 3, 1, 2, 5, 6, 7]);
+    // Two logs, one after the other.
+    assert_eq!(line_numbers(&[at(30), at(40), at(10), at(20)].concat()), [1, 2, 3, 4]);
+    assert_eq!(line_numbers("[ 900.0] A\n[ 400.0] B\n[ 5.0] C\n"), [3, 2, 1]);
+    assert_eq!(line_numbers("[ 900.0] A\n[ 5.0] B\n"), [1, 2]);
+}
+
+#[test]
+fn the_newest_lines_come_last_even_when_not_all_can_be_held() {
+    let filler = "x".repeat(100_000);
+    let text: String = (0..400).rev().map(|second| format!("[ {}.0] {filler}\n", 1000 + second)).collect();
+    let numbers = line_numbers(&text);
+    assert_eq!((numbers.len(), &numbers[397..]), (400, &[3, 2, 1][..]));
+}
+
+#[test]
+fn a_long_log_streams() {
+    let (mut paste, mut read) = (Paste::default(), 0);
+    for line in ["2025-03-03T12:00:00Z event", "an \"open quote", "{", "[{\"message\": \"a\"},"] {
+        let text = format!("{line}\n").repeat(5000);
+        let before = read;
+        for_each_line(&mut text.as_bytes(), |raw| paste.push(raw, &mut |_| read += 1));
+        assert!(read - before > 3000, "{line}: {}", read - before);
+    }
 }

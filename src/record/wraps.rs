@@ -17,7 +17,7 @@ const LEADING: [&str; 36] = [
     "to", "was", "while", "with",
 ];
 /// No message starts with one of these.
-const TRAILING: [&str; 26] = [
+const TRAILING: [&str; 25] = [
     "=",
     "->",
     "and",
@@ -28,7 +28,6 @@ const TRAILING: [&str; 26] = [
     "does",
     "doesn't",
     "failed:",
-    "found",
     "occurred:",
     "not",
     "due",
@@ -45,8 +44,6 @@ const TRAILING: [&str; 26] = [
     "was",
     "with",
 ];
-/// Errors often start with one of these.
-const OPENING: [&str; 8] = ["cannot", "could", "couldn't", "error", "failed", "fatal", "rpc", "unable"];
 
 /// For each line of a paragraph, how it continues the one before it, if it does.
 pub fn joints(lines: &[&str]) -> Vec<Option<Joint>> {
@@ -54,6 +51,7 @@ pub fn joints(lines: &[&str]) -> Vec<Option<Joint>> {
     if (1..lines.len()).any(|at| may_continue(lines[at - 1], lines[at])) {
         mark_closed(lines, &mut continues);
         mark_wrapped(lines, &mut continues);
+        spare_yaml_blocks(lines, &mut continues);
     }
     let joint = |at: usize| {
         let (line, next) = (lines[at - 1], lines[at].trim_start());
@@ -66,6 +64,19 @@ pub fn joints(lines: &[&str]) -> Vec<Option<Joint>> {
 fn may_continue(line: &str, next: &str) -> bool {
     let opens_block = klog::opens_block(line.as_bytes()) || line.ends_with(['{', '[', '(', '|']);
     (!shape::starts_record(next) || shape::completes_prefix(line, next)) && !opens_block
+}
+
+/// The line breaks under `key: |` are part of the value.
+fn spare_yaml_blocks(lines: &[&str], continues: &mut [bool]) {
+    let mut key_depth = None;
+    for (line, continues) in lines.iter().zip(continues) {
+        key_depth = key_depth.filter(|depth| shape::indent(line) > *depth);
+        if key_depth.is_some() {
+            *continues = false;
+        } else if line.trim_end_matches(['-', '+']).ends_with(": |") {
+            key_depth = Some(shape::indent(line));
+        }
+    }
 }
 
 /// A quote or bracket that a later line closes holds the lines together, however they were broken.
@@ -120,13 +131,14 @@ fn mark_wrapped(lines: &[&str], continues: &mut [bool]) {
             None => (start, nesting) = (at, Nesting::default()),
         }
     }
-    if moved_down.iter().map(|(_, weight, _)| weight).sum::<usize>() < ENOUGH {
+    let total: usize = moved_down.iter().map(|(_, weight, _)| weight).sum();
+    if total < ENOUGH {
         return;
     }
     // One program wrapped them all, so they are indented alike.
     let is_indented_so = |depth: usize| moved_down.iter().any(|&(_, weight, known)| weight > 0 && known == depth);
-    for &(at, _, depth) in &moved_down {
-        continues[at] |= is_indented_so(depth);
+    for &(at, weight, depth) in &moved_down {
+        continues[at] |= is_indented_so(depth) && (weight > 0 || total > ENOUGH || !shape::opens_message(lines[at]));
     }
 }
 
@@ -139,10 +151,10 @@ fn evidence(first: &str, line: &str, next: &str, nesting: Nesting, is_continued:
         return None;
     }
     let lacks_object =
-        line.strip_suffix(last_word).is_some_and(|rest| rest.ends_with("ed to ") || rest.ends_with("able to "))
+        line.strip_suffix(last_word).is_some_and(|rest| rest.ends_with("ailed to ") || rest.ends_with("able to "))
             && last_word.bytes().all(|byte| byte.is_ascii_lowercase());
     let is_unfinished = LEADING.contains(&last_word)
-        || (lacks_object && !first_word.ends_with(':'))
+        || (lacks_object && !shape::opens_message(part))
         || (line.ends_with(',') && !shape::is_json_member(first));
     if is_unfinished && !shape::has_columns(next) || shape::completes_prefix(line, next) {
         return Some(ENOUGH);
@@ -152,24 +164,24 @@ fn evidence(first: &str, line: &str, next: &str, nesting: Nesting, is_continued:
     if shape::starts_item(next) || shape::has_columns(next) || is_finished || (is_outer_key && !line.ends_with(':')) {
         return None;
     }
-    let is_hanging = shape::indent(next) > 0 && shape::indent(next) != shape::indent(first);
+    let is_heading = part.starts_with(char::is_uppercase) && first_word.ends_with(':') && !line.ends_with(':');
+    let is_hanging = shape::indent(next) > 0 && shape::indent(next) != shape::indent(first) && !is_heading;
     let is_field = |word: &str| word.split_once('=').is_some_and(|(key, _)| key.starts_with(char::is_alphabetic));
     let is_tail =
         part.starts_with("{\"") || TRAILING.contains(&first_word) || (is_field(first_word) && is_field(last_word));
-    if is_hanging || is_tail || (nesting.is_open() && !first_word.ends_with(':') && !nesting.is_unpaired) {
+    if is_hanging || is_tail || (nesting.is_open() && !shape::opens_message(part) && !nesting.is_unpaired) {
         return Some(ENOUGH);
     }
     if shape::is_prose(next) {
         return None;
     }
     let is_cut_short = line.ends_with(char::is_alphanumeric) || line.ends_with(':');
-    let is_leftover = part.starts_with(['"', '('])
-        || (part == first_word && !part.starts_with(char::is_uppercase) && !part.ends_with(':'));
+    let is_lone_word =
+        part.bytes().all(|byte| byte.is_ascii_lowercase()) || (part == first_word && part.starts_with('/'));
+    let is_leftover = part.starts_with(['"', '(']) || is_lone_word;
     // Every line of a log has its prefix. What follows one without is its rest, or another program's error.
     let is_in_log = shape::starts_record(first) && !prefix::peel(first).rest.is_empty();
-    let opens_error =
-        first_word.ends_with(':') || part.starts_with(char::is_uppercase) || OPENING.contains(&first_word);
-    if (is_cut_short && is_leftover) || (is_in_log && !opens_error) {
+    if (is_cut_short && is_leftover) || (is_in_log && !shape::opens_message(part)) {
         return Some(ENOUGH);
     }
     Some(usize::from(is_in_log) + usize::from(is_continued))

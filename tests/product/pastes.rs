@@ -132,3 +132,77 @@ fn text_that_no_signature_knows_is_inconclusive() {
     assert!(report["verdict"]["text"].as_str().unwrap().ends_with("1 unrecognised error is still going on."));
     assert_eq!(report["unknown"][0]["template"], "the flux capacitor failed to charge");
 }
+
+const RECOVERY: &str = "the widget \"w1\" turns again";
+
+/// Each export of the lines, which are a minute apart and oldest first, in the order that its tool gives them.
+fn exports(lines: [&str; 2]) -> Vec<String> {
+    use serde_json::{Value, json};
+    let rfc3339 = |at: usize| format!("2025-03-03T12:0{at}:00Z");
+    let count = |at: usize, zeros: &str| format!("{}{zeros}", 1_741_003_200 + 60 * at);
+    let nanos = |at: usize| count(at, "000000000");
+    let stream = |at: usize| json!({"stream": {"level": at, "node": "cp-1"}, "values": [[nanos(at), lines[at]]]});
+    let loki =
+        |result: Value| json!({"status": "success", "data": {"resultType": "streams", "result": result, "stats": {}}});
+    let documents = [
+        loki(json!([{"stream": {"node": "cp-1"}, "values": [[nanos(1), lines[1]], [nanos(0), lines[0]]]}])),
+        loki(json!([stream(0), stream(1)])),
+        loki(json!([stream(1), stream(0)])),
+    ];
+    let lists = [
+        [1, 0].map(|at| json!({"labels": {"node": "cp-1"}, "line": lines[at], "timestamp": rfc3339(at)})),
+        [1, 0].map(
+            |at| json!({"line": lines[at], "timestamp": nanos(at), "date": rfc3339(at), "fields": {"node": "cp-1"}}),
+        ),
+        [0, 1]
+            .map(|at| json!({"host": "cp-1", "message": lines[at], "source_type": "socket", "timestamp": rfc3339(at)})),
+        [0, 1]
+            .map(|at| json!({"MESSAGE": lines[at], "_HOSTNAME": "cp-1", "__REALTIME_TIMESTAMP": count(at, "000000")})),
+    ];
+    let spellings = |[a, b]: [Value; 2]| {
+        [format!("{a}\n{b}"), format!("{a:#}\n{b:#}"), json!([a, b]).to_string(), format!("{:#}", json!([a, b]))]
+    };
+    let documents = documents.into_iter().flat_map(|document| [document.to_string(), format!("{document:#}")]);
+    documents.chain(lists.into_iter().flat_map(spellings)).collect()
+}
+
+#[test]
+fn an_export_gives_its_lines_with_their_node_time_and_order() {
+    for form in exports([RECOVERY, TAIL]) {
+        let report = report(&form);
+        let found = finding(&report, ID);
+        assert_eq!((&found["state"], &found["nodes"][0]), (&"active".into(), &"cp-1".into()), "{form}");
+        assert!(found["last"].to_string().contains("2025-03-03T12:01:00"), "{form}");
+        let line = form.lines().position(|line| line.contains("jammed")).unwrap() + 1;
+        assert_eq!(found["evidence"][0]["line"], line, "{form}");
+    }
+    for form in exports([TAIL, RECOVERY]) {
+        assert_eq!(finding(&report(&form), ID)["state"], "resolved", "{form}");
+    }
+}
+
+#[test]
+fn a_damaged_or_unusual_export_gives_what_it_has() {
+    let entry = serde_json::json!({"line": TAIL, "labels": {}}).to_string();
+    let coloured: Vec<u8> = format!("\x1b[31mERROR\x1b[0m {TAIL}").into();
+    for form in [
+        format!("[{entry},{{\"line\":\"cut o"),
+        entry.as_bytes().chunks(67).map(|row| str::from_utf8(row).unwrap()).collect::<Vec<_>>().join("\n"),
+        serde_json::json!({"MESSAGE": coloured}).to_string(),
+        serde_json::json!([{"msg": "controller failed", "error": PLAIN}]).to_string(),
+        serde_json::json!({"line": PLAIN.replace("\"w1\"", "“w1”")}).to_string(),
+    ] {
+        assert_eq!(finding(&report(&form), ID)["subject"], "w1", "{form}");
+    }
+}
+
+#[test]
+fn later_means_later_in_time() {
+    let judged = |newer: &str, older: &str| {
+        let report = report(format!("2025-03-03T12:01:00Z INFO {newer}\n2025-03-03T12:00:00Z INFO {older}\n"));
+        let found = finding(&report, ID);
+        (found["state"].clone(), found["evidence"][0]["line"].clone())
+    };
+    assert_eq!(judged(RECOVERY, TAIL), ("resolved".into(), 2.into()));
+    assert_eq!(judged(TAIL, RECOVERY), ("active".into(), 1.into()));
+}
