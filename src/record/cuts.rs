@@ -53,6 +53,7 @@ impl Cuts {
     fn mark(&mut self, lines: &[&str], joints: &mut [Option<Joint>]) {
         let Some(terminal) = self.width_of(lines) else { return };
         self.terminal = Some(terminal);
+        let is_trimmed = !lines.iter().any(|line| line.ends_with(' '));
         let mut first = lines[0];
         for (index, (&line, &next)) in (1..).zip(lines.iter().zip(&lines[1..])) {
             let fits = shape::width(next) <= terminal && may_continue(line, next);
@@ -61,9 +62,8 @@ impl Cuts {
                     Some(Joint::Glued)
                 }
                 // Copying drops a space in the last column.
-                Some(1) if !shape::is_sibling(first, next) && !shape::starts_item(next) && !line.ends_with(' ') => {
-                    let is_trimmed = !lines.iter().any(|line| line.ends_with(' ')) && !line.ends_with(['}', '.']);
-                    (is_trimmed && !next.starts_with(' ')).then_some(Joint::Spaced)
+                Some(1) if !shape::is_sibling(first, next) && !shape::starts_item(next) => {
+                    (is_trimmed && !line.ends_with(['}', '.']) && !next.starts_with(' ')).then_some(Joint::Spaced)
                 }
                 _ => None,
             };
@@ -74,8 +74,16 @@ impl Cuts {
     }
 
     fn width_of(&self, lines: &[&str]) -> Option<usize> {
-        let is_output = |line: &&&str| !opening::is_prompt(line) && !shape::is_prose(line);
-        let widest = lines.iter().filter(is_output).map(|line| shape::width(line)).max().unwrap_or(0);
+        let widest = shape::widest(lines, |_| true);
+        // Only a line that is the widest, or ends in mid-word, gives any evidence.
+        let may_be_cut = |pair: &[&str]| {
+            let is_flush = || !pair[1].starts_with(' ') && may_continue(pair[0], pair[1]);
+            (pair[0].len() >= widest && (!pair[1].starts_with("  ") || shape::has_columns(pair[1])))
+                || (pair[0].len() >= NARROWEST && is_flush() && seam(pair[0], pair[1]) == Seam::InsideWord)
+        };
+        if !lines.windows(2).any(|pair| may_be_cut(pair) && may_continue(pair[0], pair[1])) {
+            return None;
+        }
         let candidates = candidates(lines);
         let mut evidence: BTreeMap<usize, usize> = BTreeMap::new();
         for candidate in candidates.iter().filter(|candidate| candidate.width_before >= NARROWEST) {

@@ -89,11 +89,15 @@ pub fn remove_margins(rows: &mut [Row]) -> bool {
     let precedes = |earlier: usize, later: usize| {
         let is_parted = later > earlier + 1;
         let pair = found.get(earlier).copied().flatten().zip(found.get(later).copied().flatten());
-        pair.is_some_and(|(ours, theirs)| (!is_parted || rows[earlier + 1].text == "--") && ours.precedes(&theirs, is_parted))
+        pair.is_some_and(|(ours, theirs)| {
+            (!is_parted || rows[earlier + 1].text == "--") && ours.precedes(&theirs, is_parted)
+        })
     };
     let has_neighbour =
         |at: usize| [1, 2].iter().any(|&step| precedes(at, at + step) || (at >= step && precedes(at - step, at)));
-    let believed = |at: usize| found[at].filter(|grep| grep.is_plain() || has_neighbour(at));
+    // Names such as `etcd-1-a` and `etcd-2-a` look like context, but no match comes with them.
+    let has_match = |file: &str| found.iter().flatten().any(|grep| grep.is_match && grep.file == file);
+    let believed = |at: usize| found[at].filter(|grep| grep.is_plain() || (has_neighbour(at) && has_match(grep.file)));
     // `grep -r` in an unpacked bundle starts each line with its node's folder.
     let node_of = |file: &str| file.split('/').find(|folder| folder.parse::<IpAddr>().is_ok()).map(str::to_owned);
     let margins: Vec<_> = (0..rows.len())

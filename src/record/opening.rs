@@ -13,6 +13,7 @@ pub fn is_prompt(line: &str) -> bool {
 /// A whole record with nothing before it but its node, which therefore needs no closer look.
 pub fn is_bare_record(line: &str) -> bool {
     let is_node = |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'.' | b'-'));
+    let has_log_prefix = |text: &str| has_log_prefix(text.trim_ascii_start());
     has_log_prefix(line) || line.split_once(": ").is_some_and(|(name, rest)| is_node(name) && has_log_prefix(rest))
 }
 
@@ -21,14 +22,13 @@ pub fn is_opening(line: &str) -> bool {
     let text = line.trim_start();
     let starts_after_word = |text: &str| text.split_once(' ').is_some_and(|(_, rest)| has_log_prefix(rest));
     let after_label = |(word, rest): (&str, &str)| {
-        let is_label = word.ends_with(':') && !word.contains(['"', ']']);
+        let is_label = word.len() > 1 && word.ends_with(':') && !word.contains(['"', ']']);
         let is_pod = word.contains('-') && !word.contains(['"', '/', ':']);
         (is_label && has_log_prefix(rest)) || (is_pod && starts_after_word(rest))
     };
     has_log_prefix(text)
         || text.split_once(' ').is_some_and(after_label)
         || is_prompt(text)
-        || ["SUBSYSTEM=", "DEVICE="].iter().any(|key| text.starts_with(key))
         || text.starts_with(['╷', '╵'])
         || BARS.iter().any(|bar| text.starts_with(bar))
 }
@@ -63,7 +63,7 @@ fn has_log_prefix(text: &str) -> bool {
             text[2..].split_once("\":").is_some_and(|(_, value)| !value.is_empty() && !value.starts_with(' '))
         }
         _ => {
-            ["time=\"", "time=2", "ts=2", "level="].iter().any(|key| text.starts_with(key))
+            ["time=\"", "time=2", "ts=2", "level=", "SUBSYSTEM=", "DEVICE="].iter().any(|key| text.starts_with(key))
                 || (text.starts_with("type=") && text.contains(" msg=audit("))
                 || text
                     .get(..text.len().min(10))

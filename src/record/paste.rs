@@ -179,6 +179,9 @@ impl Reader {
             pending.wrapping == Wrapping::KlogBlock && (node.is_none() || node == pending.node.as_deref())
         };
         let Some(pending) = self.pending.as_mut().filter(is_open) else { return false };
+        // An empty line of the block has lost the space after its node.
+        let text =
+            if text.strip_suffix(':').is_some_and(|name| pending.node.as_deref() == Some(name)) { "" } else { text };
         let payload = super::service_log::pod_frame(text.as_bytes()).map_or(text.as_bytes(), |(.., payload)| payload);
         let Some((part, goes_on)) = klog::continuation(pending.text.len(), payload) else { return false };
         let mut record = std::mem::take(&mut pending.text).into_bytes();

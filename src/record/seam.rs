@@ -36,6 +36,7 @@ pub fn seam(line: &str, next: &str) -> Seam {
     let is_glued = last.is_alphanumeric()
         && match first {
             ':' => true,
+            '"' => matches!(second, Some(':' | ',' | '}')),
             '@' | ';' => second != Some(first),
             '=' | '_' => second.is_some_and(|second| second != ' ' && second != first),
             _ => false,

@@ -11,8 +11,17 @@ pub fn width(line: &str) -> usize {
     if line.is_ascii() { line.len() } else { line.chars().count() }
 }
 
+/// The width of the widest line that a program printed and that could have been broken.
+pub fn widest(lines: &[&str], can_break: impl Fn(&str) -> bool) -> usize {
+    let wider = |widest: usize, line: &&str| {
+        let counts = line.len() > widest && can_break(line) && !opening::is_prompt(line) && !is_prose(line);
+        if counts { widest.max(width(line)) } else { widest }
+    };
+    lines.iter().fold(0, wider)
+}
+
 pub fn indent(line: &str) -> usize {
-    line.len() - line.trim_start_matches([' ', '\t']).len()
+    line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count()
 }
 
 /// Nothing is joined across such a line.
@@ -86,8 +95,9 @@ pub fn is_yaml_key(line: &str) -> bool {
 
 /// Whether the line starts as items of lists, and the output of Talos's tools, do.
 pub fn starts_item(line: &str) -> bool {
-    const STARTS: [&str; 10] = [
+    const STARTS: [&str; 11] = [
         "* ",
+        "< ",
         "- ",
         "# ",
         ">",

@@ -243,6 +243,7 @@ fn text_that_was_not_broken_stays_as_it_is() {
         "failed to stop: 2 errors occurred:\nfailed to stop a: busy\nfailed to stop b: busy",
         // What only looks like grep's margins, or like an export.
         "main.go:52: failed to start\nmain.go:53: giving up",
+        "etcd-1-a is down\netcd-2-a is down",
         "12:30:45 started\n13:30:46 stopped",
         "10.5.0.2:50000: refused\n10.5.0.2:50001: refused",
         "{\"kind\":\"Status\",\"message\":\"forbidden\",\"code\":403}",

@@ -91,10 +91,10 @@ fn mark_closed(lines: &[&str], continues: &mut [bool]) {
 
 fn closing_line(lines: &[&str], start: usize) -> Option<usize> {
     let first = lines[start];
-    if !may_continue(first, lines[start + 1]) || opening::is_prompt(first) {
+    if memchr::memchr3(b'"', b'{', b'(', first.as_bytes()).is_none() || opening::is_prompt(first) {
         return None;
     }
-    let mut nesting = Nesting::of(first);
+    let mut nesting = may_continue(first, lines[start + 1]).then(|| Nesting::of(first))?;
     for at in (start + 1..lines.len()).take(MAX_PARTS) {
         let (line, next) = (lines[at - 1], lines[at]);
         let is_listed = next.trim_start().starts_with("* ") && line.ends_with("occurred:");
@@ -112,8 +112,7 @@ fn closing_line(lines: &[&str], start: usize) -> Option<usize> {
 /// A wrap moves a word down only when it does not fit. The longest line always passes that test, so the paragraph must
 /// also show that it was wrapped at all.
 fn mark_wrapped(lines: &[&str], continues: &mut [bool]) {
-    let can_wrap = |line: &&&str| line.trim().contains(' ') && !opening::is_prompt(line) && !shape::is_prose(line);
-    let margin = lines.iter().filter(can_wrap).map(|line| shape::width(line)).max().unwrap_or(0);
+    let margin = shape::widest(lines, |line| line.trim().contains(' '));
     let mut moved_down = Vec::new();
     let (mut start, mut nesting) = (0, Nesting::default());
     for at in 1..lines.len() {
@@ -147,7 +146,8 @@ fn evidence(first: &str, line: &str, next: &str, nesting: Nesting, is_continued:
     let part = next.trim_start();
     let (last_word, first_word) = (line.rsplit(' ').next()?, part.split(' ').next()?);
     let is_record = first.trim().contains(' ') && !opening::is_prompt(first) && !shape::is_prose(first);
-    if !is_record || shape::is_sibling(first, next) {
+    let is_outer_key = shape::is_yaml_key(first) && shape::is_yaml_key(next) && shape::indent(first) > 0;
+    if !is_record || shape::is_sibling(first, next) || (is_outer_key && !line.ends_with(':')) {
         return None;
     }
     let lacks_object =
@@ -159,9 +159,8 @@ fn evidence(first: &str, line: &str, next: &str, nesting: Nesting, is_continued:
     if is_unfinished && !shape::has_columns(next) || shape::completes_prefix(line, next) {
         return Some(ENOUGH);
     }
-    let is_outer_key = shape::is_yaml_key(first) && shape::is_yaml_key(next) && shape::indent(first) > 0;
     let is_finished = !nesting.is_open() && line.ends_with("\"}");
-    if shape::starts_item(next) || shape::has_columns(next) || is_finished || (is_outer_key && !line.ends_with(':')) {
+    if shape::starts_item(next) || shape::has_columns(next) || is_finished {
         return None;
     }
     let is_heading = part.starts_with(char::is_uppercase) && first_word.ends_with(':') && !line.ends_with(':');
