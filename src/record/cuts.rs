@@ -5,7 +5,6 @@
 
 use std::collections::BTreeMap;
 
-use super::opening;
 use super::seam::{Seam, seam};
 use super::shape::{self, NARROWEST, Nesting};
 
