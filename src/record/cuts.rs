@@ -98,6 +98,7 @@ impl Cuts {
                 _ if next.starts_with("  ") && !is_row => 0,
                 _ if self.terminal == Some(width) => ENOUGH,
                 _ if shape::has_columns(next) && !is_row => 0,
+                Seam::Unknown if is_expected && candidate.is_open => ENOUGH,
                 Seam::Unknown if shape::opens_message(next) && !has_one_space => ENOUGH / 2,
                 Seam::Unknown if is_expected || candidate.is_open || is_row || has_one_space => ENOUGH,
                 Seam::Unknown => ENOUGH / 2,
