@@ -8,19 +8,23 @@ use crate::input::{self, Access, Entry, Input, Reading};
 use crate::report::Draft;
 use crate::scan::{self, Matcher};
 use crate::signature::Database;
-use crate::vocabulary::Redact;
+use crate::upstream::{self, SourceTree};
+use crate::vocabulary::{Redact, Release};
 
 pub struct Analyser<'a> {
     pub matcher: Matcher<'a>,
     pub access: Access,
     pub filter: Filter,
+    /// For the nodes whose version the input does not state.
+    pub talos: Option<Release>,
+    pub source: Option<&'a SourceTree>,
     /// Called from any thread, after each entry.
     pub on_entry: &'a (dyn Fn() + Sync),
 }
 
 impl<'a> Analyser<'a> {
     pub fn new(database: &'a Database) -> Self {
-        Self { matcher: Matcher::new(database), access: Access::default(), filter: Filter::default(), on_entry: &|| {} }
+        Self { matcher: Matcher::new(database), access: Access::default(), filter: Filter::default(), talos: None, source: None, on_entry: &|| {} }
     }
 
     /// An input that cannot be read is a loss, unless none can.
@@ -46,6 +50,12 @@ impl<'a> Analyser<'a> {
     }
 
     pub fn draft(&self, inputs: &[Input], level: Redact) -> Result<Draft> {
-        diagnose::diagnose(self.matcher.database, &Dossier::new(&self.scan(inputs, level)?), &self.filter, level)
+        let scanned = self.scan(inputs, level)?;
+        let mut dossier = Dossier::new(&scanned);
+        let disagreement = self.talos.as_ref().and_then(|told| dossier.assume_version(told));
+        let mut draft = diagnose::diagnose(self.matcher.database, &dossier, &self.filter, level)?;
+        draft.contents.notices.extend(disagreement);
+        upstream::annotate(&mut draft.contents, self.matcher.database, &dossier.releases(), self.source);
+        Ok(draft)
     }
 }

@@ -30,6 +30,7 @@ mod signature;
 mod snapshot;
 mod text;
 mod time;
+mod upstream;
 mod vocabulary;
 
 use std::sync::LazyLock;

@@ -23,6 +23,8 @@ pub fn run(arguments: &Analyse) -> Result<bool> {
     // Freeing the database piece by piece would take a tenth of the time of a short run.
     let database = std::mem::ManuallyDrop::new(setup::database(&arguments.judging.signatures)?);
     let analyser = arguments.reading.analyser(&database, &arguments.narrowing, &arguments.judging.ignore)?;
+    let tree = arguments.judging.source_tree()?;
+    let analyser = Analyser { talos: arguments.judging.talos_version.clone(), source: tree.as_ref(), ..analyser };
     let report = setup::with_progress(|on_entry| analyse(Analyser { on_entry, ..analyser }, arguments))?;
 
     if file.is_some() || format != Format::Text {
@@ -53,6 +55,7 @@ fn analyse(mut analyser: Analyser, arguments: &Analyse) -> Result<Report> {
     if let Some(baseline) = &arguments.baseline {
         // The times were chosen for the new input, and the baseline may lack a node.
         (analyser.filter.since, analyser.filter.until, analyser.filter.is_baseline) = (None, None, true);
+        analyser.source = None;
         draft.compare_with(
             analyser.draft(&[setup::input(baseline)], level).map_err(|error| Error::about("--baseline", error))?,
         );

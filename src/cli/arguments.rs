@@ -9,7 +9,7 @@ use crate::diagnose::Moment;
 use crate::record::Level;
 use crate::render::Format;
 use crate::vocabulary::Redact;
-use crate::vocabulary::Severity;
+use crate::vocabulary::{Release, Severity};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -87,6 +87,12 @@ pub struct Judging {
     /// Leave out a signature's findings. Repeatable
     #[arg(long, value_name = "ID", value_delimiter = ',')]
     pub ignore: Vec<String>,
+    /// The Talos version, such as v1.9.5, for input that does not state it
+    #[arg(long, value_name = "VERSION", value_parser = crate::upstream::parse_version)]
+    pub talos_version: Option<Release>,
+    /// A git clone of Talos: show the lines that print each unexplained error, and later fixes to them
+    #[arg(long, value_name = "CLONE")]
+    pub source: Option<PathBuf>,
     /// Exit with 1 when a finding of this severity or worse is open
     #[arg(long, value_name = "SEVERITY")]
     pub fail_on: Option<Severity>,

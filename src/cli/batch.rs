@@ -27,6 +27,8 @@ pub fn run(arguments: &Batch) -> Result<bool> {
         .try_for_each(|page| output::refuse_to_overwrite(&page, &arguments.inputs))?;
     let database = setup::database(&arguments.judging.signatures)?;
     let analyser = arguments.reading.analyser(&database, &Narrowing::default(), &arguments.judging.ignore)?;
+    let tree = arguments.judging.source_tree()?;
+    let analyser = Analyser { talos: arguments.judging.talos_version.clone(), source: tree.as_ref(), ..analyser };
     std::fs::create_dir_all(folder)
         .map_err(|error| Error::about(folder.display(), format!("cannot be created: {error}")))?;
 

@@ -4,6 +4,7 @@ mod analyse;
 mod arguments;
 mod batch;
 mod choices;
+mod git;
 mod logs;
 mod output;
 mod redact;

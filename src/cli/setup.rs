@@ -84,6 +84,10 @@ impl Reading {
 }
 
 impl Judging {
+    pub fn source_tree(&self) -> Result<Option<crate::upstream::SourceTree>> {
+        self.source.as_deref().map(super::git::open).transpose()
+    }
+
     pub fn fails(&self, report: &Report) -> bool {
         self.fail_on
             .is_some_and(|limit| report.findings.iter().any(|finding| finding.is_open() && finding.severity >= limit))

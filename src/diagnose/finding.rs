@@ -53,6 +53,7 @@ impl Candidate<'_> {
             cause: cause.into(),
             fix: fix.into(),
             links: signature.links.clone(),
+            provenance: Default::default(),
             caused_by: Vec::new(),
             root: None,
             nodes,

@@ -21,6 +21,7 @@ mod occurrence;
 mod overview;
 mod state;
 mod unknown;
+mod versions;
 
 pub use dossier::{Analysed, Dossier};
 pub use filter::{Filter, Moment};
@@ -53,6 +54,7 @@ pub fn diagnose(database: &Database, dossier: &Dossier, filter: &Filter, level: 
         captured: dossier.nodes.iter().filter_map(|node| node.clock.capture).max().and_then(clock::utc),
         inputs: dossier.inputs.iter().map(|input| input.name.clone()).collect(),
         nodes: overview::nodes(dossier, &selection),
+        releases: Vec::new(),
         files: overview::files(dossier),
         notices: notices.all,
         findings,

@@ -22,6 +22,8 @@ pub struct Node<'a> {
     pub files: Vec<usize>,
     pub logs: Vec<usize>,
     pub clock: Clock,
+    /// The version that counts if the input states none.
+    pub assumed: Option<Release>,
 }
 
 impl<'a> Node<'a> {
@@ -37,8 +39,12 @@ impl<'a> Node<'a> {
         self.fact("talos").or_else(|| self.fact("os image")?.strip_prefix("Talos (")?.strip_suffix(')'))
     }
 
+    pub fn release(&self) -> Option<Release> {
+        self.talos().and_then(Release::parse).or_else(|| self.assumed.clone())
+    }
+
     pub fn version(&self) -> Option<Version> {
-        Some(Release::parse(self.talos()?)?.version)
+        Some(self.release()?.version)
     }
 
     pub fn role(&self) -> Option<Role> {

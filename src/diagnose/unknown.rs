@@ -199,6 +199,7 @@ impl Group<'_> {
             first: self.episodes().filter_map(|episode| episode.first.utc()).min(),
             last: self.episodes().filter_map(|episode| episode.last.utc()).max(),
             evidence,
+            provenance: Default::default(),
             change: None,
             template_hash: scan::template_hash(self.template),
         }

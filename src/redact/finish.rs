@@ -82,10 +82,12 @@ impl Contents {
                 *text = inert(&fill(text, &finding.values)).into_owned();
             }
             finding.evidence.iter_mut().for_each(Evidence::shorten);
+            finding.provenance.finish();
         }
         for unknown in &mut self.unknown {
             unknown.template = template(&unknown.template);
             unknown.evidence.iter_mut().for_each(Evidence::shorten);
+            unknown.provenance.finish();
         }
         for label in self
             .notices
@@ -112,6 +114,7 @@ impl Contents {
             coverage,
             marks,
             baseline,
+            releases: _,
             schema: _,
             talosdiag: _,
             verdict: _,
@@ -144,6 +147,7 @@ impl Contents {
                 evidence,
                 episodes,
                 values,
+                provenance,
                 id: _,
                 key: _,
                 title: _,
@@ -162,6 +166,7 @@ impl Contents {
                 is_carried_over: _,
                 subjects: _,
             } = finding;
+            provenance.for_each_input_text(visit);
             evidence.iter_mut().for_each(|evidence| evidence.for_each_input_text(visit));
             let episode_nodes = episodes.iter_mut().filter_map(|episode| episode.node.as_mut());
             nodes.iter_mut().chain(subject).chain(values.values_mut()).chain(episode_nodes).for_each(&mut *visit);
@@ -170,6 +175,7 @@ impl Contents {
             template,
             nodes,
             evidence,
+            provenance,
             count: _,
             ongoing: _,
             first: _,
@@ -179,6 +185,7 @@ impl Contents {
         } in unknown
         {
             evidence.iter_mut().for_each(|evidence| evidence.for_each_input_text(visit));
+            provenance.for_each_input_text(visit);
             nodes.iter_mut().chain([template]).for_each(&mut *visit);
         }
         for Fact { node, name, value, path, line: _, is_hidden: _ } in facts {

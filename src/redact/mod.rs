@@ -3,6 +3,7 @@
 mod bundle;
 mod finish;
 mod masker;
+mod provenance;
 mod stand_ins;
 mod subnets;
 

@@ -111,6 +111,7 @@ fn within(report: &Report, budget: Budget) -> String {
     };
     let mut page = format!("## talosdiag: {status}\n\n{}\n\n", advice(&shorten(&report.verdict.text, 0, 2000)));
     page += &node_table(&report.nodes, budget.rows);
+    page += &list(report.releases.iter().map(|release| plain(&release.text)), budget.rows);
     page += &list(
         report.notices.iter().map(|notice| format!("**Note:** {}", plain(&shorten(&notice.text, 0, 600)))),
         budget.rows,
@@ -144,11 +145,12 @@ fn within(report: &Report, budget: Budget) -> String {
                 if unknown.ongoing { "still going on, " } else { "" },
                 extent(unknown.count, unknown.first, unknown.last)
             );
-            unknown.evidence.first().map(|evidence| format!("{lead}\n{}", quote(evidence)))
+            let quoted = unknown.evidence.first().map(|evidence| format!("{lead}\n{}", quote(evidence)));
+            quoted.map(|quoted| format!("{}\n{}\n", block([quoted].into_iter()), unknown.provenance.items(plain, code)))
         });
         page += &folded(
             &format!("Unrecognised errors ({} of {})", report.unknown.len().min(budget.unknown), report.unknown.len()),
-            &block(rows),
+            &rows.collect::<String>(),
         );
     }
     let captured = report.captured.map(|time| format!(" Captured {} UTC.", clock(&time))).unwrap_or_default();
@@ -208,7 +210,7 @@ fn cause_section(report: &Report, number: usize, cause: &Finding, budget: Budget
         let _ = write!(section, "**Leads to:**\n\n{symptoms}\n");
     }
     // In a code span, so that posting a report does not leave a reference in each linked issue.
-    let sources = list(cause.links.iter().take(3).map(|link| code(link)), 3);
+    let sources = list(cause.links.iter().take(3).map(|link| code(link)), 3) + &cause.provenance.items(plain, code);
     // Mirrored logs would fill the few places with one line.
     let mut kinds = HashSet::new();
     let distinct = cause.evidence.iter().filter(|evidence| kinds.insert(template(&evidence.text)));

@@ -4,6 +4,7 @@ mod assets;
 mod html;
 mod log;
 mod markdown;
+mod provenance;
 mod signatures;
 mod terminal;
 mod timeline;

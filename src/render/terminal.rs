@@ -43,6 +43,11 @@ impl Page {
         self.lines.extend(textwrap::wrap(&text, options).iter().map(|line| format!("{style}{line}{style:#}")));
     }
 
+    pub fn unwrapped(&mut self, lead: &str, text: &str, style: Style) {
+        let style = if self.terminal.has_colour { style } else { PLAIN };
+        self.lines.push(format!("{style}{lead}{}{style:#}", inert_line(text)));
+    }
+
     fn one_line(&mut self, lead: &str, text: &str, style: Style) {
         let room = self.terminal.width.saturating_sub(lead.chars().count() + 3);
         self.paragraph(lead, &shorten(&inert_line(text), 0, room), style);
@@ -179,6 +184,7 @@ pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Res
     const UNKNOWN_ROWS: usize = 10;
     let mut page = Page::new(terminal);
     page.head(report, usize::MAX);
+    report.releases.iter().for_each(|release| page.paragraph("  ", &release.text, DIM));
     report.notices.iter().for_each(|notice| page.paragraph("  Note: ", &notice.text, PLAIN));
     for (index, cause) in report.causes().enumerate() {
         page.blank();
@@ -188,8 +194,10 @@ pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Res
         for evidence in cause.evidence.iter().take(QUOTES) {
             page.paragraph("   Proof: ", &format!("{}: {}", evidence.place(), evidence.glimpse(400)), DIM);
         }
+        cause.provenance.write(&mut page, "   ");
         report.symptoms(cause).for_each(|symptom| {
-            page.paragraph("   Leads to: ", &format!("{} [{}]", symptom.title, symptom.standing()), PLAIN)
+            page.paragraph("   Leads to: ", &format!("{} [{}]", symptom.title, symptom.standing()), PLAIN);
+            symptom.provenance.write(&mut page, "     ");
         });
     }
     let (harmless, others): (Vec<_>, Vec<_>) =
@@ -205,6 +213,7 @@ pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Res
         for finding in &others {
             page.title("- ", finding);
             page.details("  ", finding);
+            finding.provenance.write(page, "  ");
         }
     });
     let changes = report.baseline.as_ref().map_or(&[][..], |baseline| &baseline.facts);
@@ -222,6 +231,7 @@ pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Res
                 &format!("{change}{ongoing}{}; {place}", extent(unknown.count, unknown.first, unknown.last)),
                 DIM,
             );
+            unknown.provenance.write(page, "  ");
         }
     });
     page.blank();

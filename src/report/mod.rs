@@ -3,6 +3,7 @@
 mod baseline;
 mod draft;
 mod holdings;
+mod upstream;
 mod verdict;
 
 use chrono::{DateTime, Utc};
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 
 pub use baseline::{Baseline, Change, FactChange};
 pub use draft::Draft;
+pub use upstream::{Component, ComponentKind, Fix, Printed, Provenance, ReleaseNote, Site};
 
 use crate::secret::Hidden;
 use crate::signature::Captures;
@@ -35,6 +37,8 @@ pub struct Contents {
     pub captured: Option<Time>,
     pub inputs: Vec<String>,
     pub nodes: Vec<Node>,
+    /// One for each Talos version among the nodes, lowest first.
+    pub releases: Vec<ReleaseNote>,
     /// A row for every entry, repeated names included.
     pub files: Vec<File>,
     #[schemars(with = "Vec<String>")]
@@ -145,6 +149,8 @@ pub struct Finding {
     pub cause: String,
     pub fix: String,
     pub links: Vec<String>,
+    #[serde(flatten)]
+    pub provenance: Provenance,
     /// The ids of the findings that explain this one.
     pub caused_by: Vec<String>,
     /// The key of the root cause that this one folds under.
@@ -243,6 +249,8 @@ pub struct Unknown {
     pub count: u64,
     /// Still going on when the input ends.
     pub ongoing: bool,
+    #[serde(flatten)]
+    pub provenance: Provenance,
     pub nodes: Vec<String>,
     pub first: Option<Time>,
     pub last: Option<Time>,

@@ -1,0 +1,36 @@
+//! `--talos-version`: a version for the nodes whose own the input does not state.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::dossier::Dossier;
+use super::file::NAMELESS;
+use super::nodes::Node;
+use crate::report::{Notice, NoticeKind};
+use crate::vocabulary::Release;
+
+impl Dossier<'_> {
+    /// Gives a notice if the input says otherwise.
+    pub fn assume_version(&mut self, told: &Release) -> Option<Notice> {
+        let stated: BTreeSet<Release> = self.nodes.iter().filter_map(Node::release).collect();
+        // A version that names no node may be any node's, and lines that name none may be those of the only version.
+        let for_named = self.nodes[NAMELESS].release();
+        let for_nameless = stated.first().filter(|_| stated.len() == 1);
+        for (id, node) in self.nodes.iter_mut().enumerate() {
+            let from_input = if id == NAMELESS { for_nameless } else { for_named.as_ref() };
+            node.assumed = Some(from_input.unwrap_or(told).clone());
+        }
+        let others: BTreeSet<_> =
+            stated.iter().map(|release| &release.version).filter(|version| **version != told.version).collect();
+        let others: Vec<_> = others.iter().map(ToString::to_string).collect();
+        (!others.is_empty()).then(|| {
+            let others = crate::text::listed(&others, 3);
+            NoticeKind::Remark.of(format!("The input states Talos {others}, which --talos-version does not override."))
+        })
+    }
+
+    /// By the node's name.
+    pub fn releases(&self) -> BTreeMap<Option<String>, Release> {
+        let is_present = |node: &&Node| node.name.is_some() || !node.logs.is_empty() || !node.facts.is_empty();
+        self.nodes.iter().filter(is_present).filter_map(|node| Some((node.owned_name(), node.release()?))).collect()
+    }
+}
