@@ -34,6 +34,7 @@ INNER_ERRORS = [
     "rpc error: code = Aborted desc = try later",
 ]
 EXACT, LISTED, MISSED, SPECIFIC = "named first", "among the alternatives", "missed", "not traced"
+STRAY = "with a place that printed no link"
 
 
 @dataclass(frozen=True)
@@ -77,36 +78,44 @@ def render(template: str, inner: str, chance: random.Random) -> str:
     return VERB.sub(value, template)
 
 
-def log_line(message: Message, messages: list[Message], controllers: list[tuple[str, str]], chance: random.Random) -> str:
-    """Return the message as controller-runtime.log or dmesg would hold it."""
+def log_line(
+    message: Message, messages: list[Message], controllers: list[tuple[str, str]], chance: random.Random
+) -> tuple[str, list[Message]]:
+    """Return the message as controller-runtime.log or dmesg would hold it, and all of Talos's links in that line."""
     # A helper's file belongs to some controller of the nearest package around it.
     places = [PurePosixPath(message.file), *PurePosixPath(message.file).parents]
     owners = ([owner for owner in controllers if PurePosixPath(owner[1]).is_relative_to(place)] for place in places)
     name, home = chance.choice(next(filter(None, owners)))
     text, inner = render(message.format, chance.choice(INNER_ERRORS), chance), chance.choice(INNER_ERRORS)
+    links = [message]
     if not message.level:
-        wrappers = [
-            other.format for other in messages if other.file == home and "%w" in other.format and other.format != message.format
-        ]
+        wrappers = [other for other in messages if other.file == home and "%w" in other.format and other.format != message.format]
         for wrapper in chance.sample(wrappers, min(len(wrappers), chance.randrange(3))):
-            text = render(wrapper, text, chance)
+            text = render(wrapper.format, text, chance)
+            links.append(wrapper)
         text, inner = "controller failed", text
     fields = json.dumps({"component": "controller-runtime", "controller": name, "error": inner})
     level = (message.level or "error").upper()
     prefix = chance.choice([f"2025-03-04T10:20:00.000Z {level}", "user: warning: [2025-03-04T10:20:00Z]: [talos]"])
-    return f"{prefix} {text} {fields}\n"
+    return f"{prefix} {text} {fields}\n", links
 
 
-def outcome(page: str, message: Message) -> str:
-    """Judge one report."""
+def sites(page: str) -> list[list[str]]:
+    """Return each site in a report: the place named first, then its alternatives."""
     rows = [[html.unescape(place) for place in re.findall(r"<code>(.*?)</code>", row)] for row in SITE.findall(page)]
-    wanted = f"{message.file}:{message.line}"
-    if any(row[:1] == [wanted] for row in rows):
-        return EXACT
     # An alternative in the same file is shown by its line alone.
-    if any(wanted in (place, row[0].rpartition(":")[0] + place) for row in rows for place in row):
-        return LISTED
-    return SPECIFIC if not rows and 'class="finding' in page else MISSED
+    return [[row[0].rpartition(":")[0] + place if place.startswith(":") else place for place in row] for row in rows]
+
+
+def outcomes(page: str, links: list[Message]) -> list[str]:
+    """Judge one report. The first link is the sampled message."""
+    rows, places = sites(page), [f"{link.file}:{link.line}" for link in links]
+    stray = [STRAY] if any(row and not set(row) & set(places) for row in rows) else []
+    if any(row[:1] == places[:1] for row in rows):
+        return [EXACT, *stray]
+    if any(places[0] in row for row in rows):
+        return [LISTED, *stray]
+    return [SPECIFIC] if not rows and 'class="finding' in page else [MISSED, *stray]
 
 
 def measure(binary: Path, clone: Path, tag: str, size: int, seed: int) -> Counter[str]:
@@ -117,15 +126,16 @@ def measure(binary: Path, clone: Path, tag: str, size: int, seed: int) -> Counte
     counts: Counter[str] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
         pastes = [Path(scratch, f"{number}.txt") for number in range(len(sample))]
-        for paste, message in zip(pastes, sample):
-            paste.write_text(log_line(message, messages, controllers, chance), encoding="utf-8")
+        lines = [log_line(message, messages, controllers, chance) for message in sample]
+        for paste, (line, _) in zip(pastes, lines):
+            paste.write_text(line, encoding="utf-8")
         options = ["-o", scratch, "--source", str(clone), "--talos-version", tag]
         subprocess.run([binary, "batch", *pastes, *options], check=True, stdout=subprocess.DEVNULL)
-        for paste, message in zip(pastes, sample):
-            result = outcome(paste.with_name(f"{paste.stem}-report.html").read_text(encoding="utf-8"), message)
-            counts[result] += 1
-            if result == MISSED:
-                print(f"  missed {message.file.removeprefix(CONTROLLERS)}:{message.line} {message.format!r}")
+        for paste, (_, links) in zip(pastes, lines):
+            results = outcomes(paste.with_name(f"{paste.stem}-report.html").read_text(encoding="utf-8"), links)
+            counts.update(results)
+            if MISSED in results:
+                print(f"  missed {links[0].file.removeprefix(CONTROLLERS)}:{links[0].line} {links[0].format!r}")
     print(f"{tag}: {len(sample)} of {len(messages)} messages: {dict(counts)}")
     return counts
 
@@ -140,8 +150,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     total = sum((measure(args.binary.resolve(), args.clone, tag, args.size, args.seed) for tag in args.tags), Counter[str]())
-    traced = total.total() - total[SPECIFIC]
-    for result in (EXACT, LISTED, MISSED):
+    traced = total[EXACT] + total[LISTED] + total[MISSED]
+    for result in (EXACT, LISTED, MISSED, STRAY):
         print(f"{result}: {total[result]} of {traced} ({total[result] / max(traced, 1):.1%})")
     print(f"{SPECIFIC}, since a specific signature knows them: {total[SPECIFIC]}")
 

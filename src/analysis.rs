@@ -24,7 +24,14 @@ pub struct Analyser<'a> {
 
 impl<'a> Analyser<'a> {
     pub fn new(database: &'a Database) -> Self {
-        Self { matcher: Matcher::new(database), access: Access::default(), filter: Filter::default(), talos: None, source: None, on_entry: &|| {} }
+        Self {
+            matcher: Matcher::new(database),
+            access: Access::default(),
+            filter: Filter::default(),
+            talos: None,
+            source: None,
+            on_entry: &|| {},
+        }
     }
 
     /// An input that cannot be read is a loss, unless none can.

@@ -12,8 +12,7 @@ use crate::text::{inert_line, lossy};
 use crate::upstream::{Commit, Repository, SourceTree};
 
 /// These would point git at another repository than the one that was named, as they do inside a hook.
-const REDIRECTIONS: [&str; 5] =
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE"];
+const REDIRECTIONS: [&str; 5] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE"];
 
 struct Git {
     folder: PathBuf,

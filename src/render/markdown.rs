@@ -100,7 +100,9 @@ fn list(items: impl Iterator<Item = String>, limit: usize) -> String {
 
 fn finding_row(finding: &Finding) -> String {
     let place = finding.place().map(|place| format!(" on {}", code(&place))).unwrap_or_default();
-    format!("{}{place} ({}; {})", advice(&finding.title), finding.standing(), finding.reason)
+    let traced = finding.provenance.source.as_ref().map(|_| finding.provenance.items(plain, code)).unwrap_or_default();
+    let traced: String = traced.lines().flat_map(|item| ["\n  ", item]).collect();
+    format!("{}{place} ({}; {}){traced}", advice(&finding.title), finding.standing(), finding.reason)
 }
 
 fn within(report: &Report, budget: Budget) -> String {

@@ -154,12 +154,12 @@ fn summary_page(report: &Report, terminal: Terminal, explained: usize, listed: u
         }
     }
     if causes.is_empty() {
-        report
-            .unknown
-            .iter()
-            .filter(|unknown| unknown.ongoing)
-            .take(3)
-            .for_each(|unknown| page.one_line("  ? ", &unknown.template, PLAIN));
+        report.unknown.iter().filter(|unknown| unknown.ongoing).take(3).enumerate().for_each(|(index, unknown)| {
+            page.one_line("  ? ", &unknown.template, PLAIN);
+            if index < explained {
+                unknown.provenance.write(&mut page, "    ");
+            }
+        });
     }
     let in_state = |state| report.findings.iter().filter(|finding| finding.state == state).count();
     let symptoms = report.findings.iter().filter(|finding| finding.is_open() && finding.root.is_some()).count();

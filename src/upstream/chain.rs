@@ -67,7 +67,7 @@ impl File {
     fn may_call(&self, other: &File) -> bool {
         let is_foreign = other.path.starts_with("cmd/")
             || other.path.starts_with("pkg/provision/")
-            || (other.path.starts_with(FOLDER) && !other.path.starts_with(self.package()));
+            || (other.package().starts_with(FOLDER) && !other.path.starts_with(self.package()));
         !is_foreign || self.nearness(other) > 0
     }
 }
@@ -100,7 +100,8 @@ impl Strings {
             .collect();
         let (mut sites, mut taken, mut previous) = (Vec::new(), Vec::<Range<usize>>::new(), None::<&Message>);
         for start in link_starts(&message).take(MAX_LINK_STARTS) {
-            let is_free = |range: &Range<usize>| taken.iter().all(|own| own.end <= range.start || range.end <= own.start);
+            let is_free =
+                |range: &Range<usize>| taken.iter().all(|own| own.end <= range.start || range.end <= own.start);
             let fitting = candidates.iter().filter_map(|candidate| {
                 let ranges = candidate.format.matches(&message, start).filter(|ranges| ranges.iter().all(is_free))?;
                 let neighbours = home.into_iter().chain(previous.map(|previous| &self.files[previous.file]));

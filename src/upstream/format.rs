@@ -45,7 +45,11 @@ impl Format {
                 's' | 'v' if fixed.ends_with(": ") => Hole::Chain,
                 _ => Hole::Value,
             };
-            hole = if fixed.is_empty() && hole != Hole::Nothing { Hole::Value } else if fixed.is_empty() { next } else {
+            hole = if fixed.is_empty() && hole != Hole::Nothing {
+                Hole::Value
+            } else if fixed.is_empty() {
+                next
+            } else {
                 pieces.push((hole, std::mem::take(&mut fixed)));
                 next
             };
@@ -56,7 +60,8 @@ impl Format {
         pieces.extend((!fixed.is_empty()).then_some((hole, fixed)));
         // What follows a leading `%w: ` is a link of its own.
         if let Some((hole @ (Hole::Chain | Hole::Value), text)) = pieces.first_mut() {
-            (*hole, *text) = text.strip_prefix(": ").map_or((Hole::Value, text.clone()), |own| (Hole::Nothing, own.into()));
+            (*hole, *text) =
+                text.strip_prefix(": ").map_or((Hole::Value, text.clone()), |own| (Hole::Nothing, own.into()));
         }
         let letters = pieces.iter().flat_map(|(_, text)| text.chars()).filter(|c| c.is_alphabetic()).count();
         Self { pieces, ends_open, letters }

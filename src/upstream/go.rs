@@ -31,7 +31,8 @@ pub fn literals(code: &str) -> Vec<Literal> {
     let mut found: Vec<Literal> = Vec::new();
     let (mut at, mut line, mut counted) = (0, 1, 0);
     let mut previous_end = None;
-    while let Some(start) = code.as_bytes()[at..].iter().position(|byte| b"\"`'/".contains(byte)).map(|found| at + found)
+    while let Some(start) =
+        code.as_bytes()[at..].iter().position(|byte| b"\"`'/".contains(byte)).map(|found| at + found)
     {
         let rest = &code[start..];
         at = start + token_length(rest);

@@ -72,9 +72,8 @@ pub fn annotate(contents: &mut Contents, database: &Database, releases: &Release
     remarks.dedup();
     contents.notices.extend(remarks.into_iter().map(|remark| NoticeKind::Remark.of(remark)));
 
-    let is_shown = |node: &Option<String>| {
-        node.as_ref().is_none_or(|name| contents.nodes.iter().any(|shown| shown.name == *name))
-    };
+    let is_shown =
+        |node: &Option<String>| node.as_ref().is_none_or(|name| contents.nodes.iter().any(|shown| shown.name == *name));
     distinct.retain(|version| versions.iter().any(|(node, own)| own == *version && is_shown(node)));
     contents.releases = distinct.into_iter().map(releases::note).collect();
 }

@@ -34,9 +34,9 @@ pub fn parse_version(typed: &str) -> Result<Release, &'static str> {
 /// The tag that a build was made at or after. It keeps only numbers and known words, so it is safe in a link.
 pub fn tagged(release: &Release) -> Version {
     let stage = release.tag.split(['-', '+']).nth(1).filter(|stage| {
-        stage.split_once('.').is_some_and(|(word, number)| {
-            ["alpha", "beta", "rc"].contains(&word) && number.parse::<u8>().is_ok()
-        })
+        stage
+            .split_once('.')
+            .is_some_and(|(word, number)| ["alpha", "beta", "rc"].contains(&word) && number.parse::<u8>().is_ok())
     });
     Version { pre: stage.and_then(|stage| Prerelease::new(stage).ok()).unwrap_or_default(), ..release.version.clone() }
 }
@@ -94,7 +94,10 @@ mod tests {
         let unsupported = "is no longer supported by the community";
         for (version, expected) in [
             ("0.9.0", format!("a later patch may exist. 0.9 {unsupported}, and gets no security updates.")),
-            ("1.1.4", format!("a later patch may exist. 1.1 {unsupported} since 2002-01-01, and gets no security updates.")),
+            (
+                "1.1.4",
+                format!("a later patch may exist. 1.1 {unsupported} since 2002-01-01, and gets no security updates."),
+            ),
             ("1.2.9", format!("1.2.10 or later exists. 1.2 {unsupported} since 2003-01-01, security updates aside.")),
             ("1.3.0-beta.1", "1.3.2 or later exists.".into()),
             ("1.3.2", "a later patch may exist.".into()),

@@ -41,9 +41,7 @@ impl Writer {
         let source = Entry::classify(&evidence.path).source;
         match &source {
             Some(pod @ Source::Pod(_)) => own_log(Pod, pod.program()),
-            Some(Source::ServiceEvents) => {
-                Some(Self::event(evidence.path.rsplit('/').next()?.strip_suffix(".state")?))
-            }
+            Some(Source::ServiceEvents) => Some(Self::event(evidence.path.rsplit('/').next()?.strip_suffix(".state")?)),
             Some(Source::Summary | Source::Mounts) => None,
             Some(log @ (Source::ControllerRuntime | Source::Machined)) => {
                 Self::within_talos(text, true).or_else(|| own_log(Service, log.name()))

@@ -18,3 +18,4 @@ mod secrets;
 mod support;
 mod text_stays_text;
 mod triage;
+mod upstream;
