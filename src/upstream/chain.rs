@@ -1,5 +1,6 @@
 //! The strings of one version of Talos, and which of them printed each link of a message.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::controllers::FOLDER;
@@ -54,10 +55,15 @@ impl File {
         self.path.rsplit_once('/').map_or("", |(package, _)| package)
     }
 
+    /// Whether the other is in its package, or in one below.
+    fn holds(&self, other: &File) -> bool {
+        other.path.strip_prefix(self.package()).is_some_and(|rest| rest.starts_with('/'))
+    }
+
     fn nearness(&self, other: &File) -> usize {
         match () {
             () if self.path == other.path => nearness::FILE,
-            () if self.package() == other.package() => nearness::PACKAGE,
+            () if self.holds(other) => nearness::PACKAGE,
             () if self.imports.iter().any(|import| import == other.package()) => nearness::IMPORTED,
             () => 0,
         }
@@ -67,7 +73,7 @@ impl File {
     fn may_call(&self, other: &File) -> bool {
         let is_foreign = other.path.starts_with("cmd/")
             || other.path.starts_with("pkg/provision/")
-            || (other.package().starts_with(FOLDER) && !other.path.starts_with(self.package()));
+            || (other.package().starts_with(FOLDER) && !self.holds(other));
         !is_foreign || self.nearness(other) > 0
     }
 }
@@ -99,7 +105,8 @@ impl Strings {
             .filter(|candidate| home.is_none_or(|home| home.may_call(&self.files[candidate.file])))
             .collect();
         let (mut sites, mut taken, mut previous) = (Vec::new(), Vec::<Range<usize>>::new(), None::<&Message>);
-        for start in link_starts(&message).take(MAX_LINK_STARTS) {
+        let mut starts: BTreeSet<usize> = link_starts(&message).take(MAX_LINK_STARTS).collect();
+        while let Some(start) = starts.pop_first() {
             let is_free =
                 |range: &Range<usize>| taken.iter().all(|own| own.end <= range.start || range.end <= own.start);
             let fitting = candidates.iter().filter_map(|candidate| {
@@ -121,8 +128,29 @@ impl Strings {
                 alternatives: others.iter().take(MAX_ALTERNATIVES).map(|(_, other, _)| place(other)).collect(),
             });
             taken.extend(ranges.iter().cloned());
+            // Not every wrapper puts `: ` before what it wraps.
+            starts.extend(ranges.iter().map(|range| range.end).filter(|end| *end > start));
             previous = Some(first);
         }
         sites
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_string_wins_and_ties_are_listed() {
+        let mut strings = Strings::default();
+        strings.add("far/a.go", r#"E("the gear is stuck"); E("no oil")"#);
+        strings.add("home/a.go", "N(\"x.OwnController\")\nE(\"cannot turn %w\")\nE(\"no grip\")\nE(\"no grip\")");
+        strings.add("home/inner/a.go", r#"E("the gear is stuck")"#);
+        let places = |message| {
+            let sites = strings.sites(message, Some("x.OwnController"), None).into_iter();
+            sites.map(|site| format!("{}:{} {:?}", site.file, site.line, site.alternatives)).collect::<Vec<_>>()
+        };
+        assert_eq!(places("error=cannot turn the gear is stuck"), ["home/a.go:2 []", "home/inner/a.go:1 []"]);
+        assert_eq!(places("error=no oil: no grip"), [r#"home/a.go:3 ["home/a.go:4"]"#]);
     }
 }
