@@ -147,7 +147,7 @@ def main() -> None:
     parser.add_argument("clone", metavar="CLONE", type=Path, help="a clone of siderolabs/talos")
     parser.add_argument("--tags", nargs="+", default=["v1.6.7", "v1.9.5", "v1.12.4", "v1.14.0-rc.1"])
     parser.add_argument("--size", type=int, default=250, help="messages for each tag")
-    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--seed", type=int, default=3)
     args = parser.parse_args()
     total = sum((measure(args.binary.resolve(), args.clone, tag, args.size, args.seed) for tag in args.tags), Counter[str]())
     traced = total[EXACT] + total[LISTED] + total[MISSED]

@@ -82,6 +82,8 @@ impl Format {
             let reach = match hole {
                 Hole::Nothing => 0,
                 Hole::Word => rest.find(' ').unwrap_or(rest.len()),
+                // A link that begins inside quotes ends with them.
+                Hole::Value if index == 0 && message[..from].ends_with('"') => rest.find('"').unwrap_or(rest.len()),
                 Hole::Value => link_length(rest),
                 Hole::Chain => rest.len(),
             };
@@ -145,5 +147,6 @@ mod tests {
             let found = link_starts(message).any(|start| parsed.matches(message, start).is_some());
             assert_eq!(found, expected, "{format} on {message}");
         }
+        assert_eq!(Format::parse("%q is odd").matches(r#"at "a": path "b" is odd"#, 4), None);
     }
 }

@@ -54,7 +54,10 @@ pub fn annotate(contents: &mut Contents, database: &Database, releases: &Release
                 source = Some(printed);
                 break;
             }
-            source.get_or_insert(printed);
+            // A resource's field need not be a message at all, so its absence from the source says nothing.
+            if quote.shows != Shows::CapturedState {
+                source.get_or_insert(printed);
+            }
         }
         Provenance { component, source }
     };
