@@ -21,6 +21,7 @@ pub mod overview;
 mod picture;
 pub mod state;
 pub mod unknown;
+mod versions;
 
 pub use dossier::{Analysed, Dossier};
 pub use filter::{Filter, Moment};

@@ -21,6 +21,8 @@ pub struct Node<'a> {
     pub files: Vec<usize>,
     pub logs: Vec<usize>,
     pub clock: Clock,
+    /// The version that counts if the input states none.
+    pub assumed: Option<Release>,
 }
 
 impl Node<'_> {
@@ -28,8 +30,12 @@ impl Node<'_> {
         self.name.map(str::to_owned)
     }
 
+    pub fn release(&self) -> Option<Release> {
+        self.talos.clone().or_else(|| self.assumed.clone())
+    }
+
     pub fn version(&self) -> Option<Version> {
-        self.talos.as_ref().map(|release| release.version.clone())
+        Some(self.release()?.version)
     }
 }
 

@@ -100,6 +100,7 @@ impl Case<'_> {
                 })
                 .collect(),
             links: signature.links.clone(),
+            provenance: Default::default(),
             caused_by: Vec::new(),
             root: None,
             nodes,

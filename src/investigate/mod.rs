@@ -97,6 +97,7 @@ pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level:
         inputs: dossier.inputs.iter().map(|input| input.name.clone()).collect(),
         nodes,
         steps,
+        releases: Vec::new(),
         files: overview::files(dossier),
         notices: notices.all,
         next: next::of(dossier, notices.complete, order.iter().map(|ranked| &cases[ranked.index]).zip(&findings)),

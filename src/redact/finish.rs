@@ -106,6 +106,7 @@ impl Contents {
                 .iter_mut()
                 .chain(finding.checks.iter_mut().flat_map(|check| &mut check.evidence))
                 .for_each(Evidence::shorten);
+            finding.provenance.finish();
         }
         self.step_evidence().for_each(Evidence::shorten);
         for next in &mut self.next {
@@ -117,6 +118,7 @@ impl Contents {
         for unknown in &mut self.unknown {
             unknown.template = template(&unknown.template);
             unknown.evidence.iter_mut().for_each(Evidence::shorten);
+            unknown.provenance.finish();
         }
         for label in self
             .notices
@@ -146,6 +148,7 @@ impl Contents {
             coverage,
             marks,
             baseline,
+            releases: _,
             schema: _,
             talosdiag: _,
             verdict: _,
@@ -196,6 +199,7 @@ impl Contents {
                 outlier,
                 layer: _,
                 blocks: _,
+                provenance,
                 id: _,
                 key: _,
                 title: _,
@@ -214,6 +218,7 @@ impl Contents {
                 is_carried_over: _,
                 subjects: _,
             } = finding;
+            provenance.for_each_input_text(visit);
             evidence.iter_mut().for_each(|evidence| evidence.for_each_input_text(visit));
             checks
                 .iter_mut()
@@ -231,6 +236,7 @@ impl Contents {
             template,
             nodes,
             evidence,
+            provenance,
             count: _,
             ongoing: _,
             first: _,
@@ -240,6 +246,7 @@ impl Contents {
         } in unknown
         {
             evidence.iter_mut().for_each(|evidence| evidence.for_each_input_text(visit));
+            provenance.for_each_input_text(visit);
             nodes.iter_mut().chain([template]).for_each(&mut *visit);
         }
         for Fact { node, name, value, path, line: _, group: _, is_hidden: _, is_volatile: _ } in facts {
