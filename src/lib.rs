@@ -22,6 +22,7 @@ mod error;
 mod input;
 mod investigate;
 mod model;
+mod query;
 mod record;
 mod redact;
 mod render;

@@ -18,6 +18,7 @@ Examples:
   talosctl dmesg | talosdiag -                  read any pasted or piped output
   talosdiag new.zip --baseline old.zip          what has changed
   talosdiag logs support.zip --since 2h | less  every log, merged by time
+  talosdiag get support.zip routes              the captured state, as talosctl get prints it
   talosdiag batch inbox/*/support.zip -o triage
 
 Exit status: 0 analysed, even in part; 1 a finding at or above --fail-on is open; 2 nothing could be analysed, or wrong usage.";
@@ -37,6 +38,12 @@ pub struct Arguments {
 pub enum Command {
     /// Write a report for each input, and an index that ranks and groups them
     Batch(Batch),
+    /// Print captured resources, as talosctl get does; without TYPE, list the types
+    Get(Get),
+    /// Print an entry, or the lines around PATH:LINE; without PATH, list the entries
+    Cat(Cat),
+    /// Print the facts in which the nodes differ
+    Diff(Diff),
     /// Print every log line, merged by time
     Logs(Logs),
     /// Write a copy of a bundle that is safe to attach
@@ -172,6 +179,64 @@ pub enum LogFormat {
     Text,
     #[value(alias = "jsonl")]
     Json,
+}
+
+#[derive(Args)]
+pub struct Get {
+    /// A bundle, folder, paste, or - for stdin
+    pub input: PathBuf,
+    /// A resource type or alias such as routes, or pods or nodes
+    #[arg(value_name = "TYPE")]
+    pub kind: Option<String>,
+    /// Only the resource with this id or name
+    pub id: Option<String>,
+    /// Only this node, by address or name. Repeatable
+    #[arg(short, long, alias = "nodes", value_name = "NAME", value_delimiter = ',')]
+    pub node: Vec<String>,
+    /// How to print them
+    #[arg(short, long, value_name = "FORMAT", default_value = "table")]
+    pub output: GetFormat,
+    /// Only the pods or nodes that are not ready
+    #[arg(long)]
+    pub not_ready: bool,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum GetFormat {
+    Table,
+    Yaml,
+    Json,
+}
+
+#[derive(Args)]
+pub struct Cat {
+    /// A bundle, folder, paste, or - for stdin
+    pub input: PathBuf,
+    /// An entry's path or its end, such as etcd.log, and perhaps a line, as a report cites them
+    #[arg(value_name = "PATH[:LINE]")]
+    pub place: Option<String>,
+    /// Only this node's entries, by address or name. Repeatable
+    #[arg(short, long, value_name = "NAME", value_delimiter = ',')]
+    pub node: Vec<String>,
+    /// How many lines to print before and after LINE
+    #[arg(short = 'C', long, value_name = "LINES", default_value = "10")]
+    pub context: u64,
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Diff {
+    /// Bundles, folders, pastes, or - for stdin
+    #[arg(required = true, value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+    /// Only this node, by address or name. Repeatable
+    #[arg(short, long, value_name = "NAME", value_delimiter = ',')]
+    pub node: Vec<String>,
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 #[derive(Args)]

@@ -9,7 +9,6 @@ use crate::diagnose::{self, Dossier, merged_log};
 use crate::error::{Error, Result};
 use crate::redact::{Masker, Report};
 use crate::render::MaskedLog;
-use crate::report::NoticeKind;
 
 use crate::signature::{Database, fits_source};
 use crate::text::suggestion;
@@ -55,10 +54,7 @@ pub fn run(arguments: &Logs) -> Result<()> {
         log.keep_matching(pattern);
     }
     let overview = Report::of(overview);
-    overview
-        .notices_of(NoticeKind::Gap)
-        .filter(|_| !overview.complete)
-        .for_each(|notice| output::tell(&format!("note: {notice}")));
+    output::tell_losses(&overview);
     output::to_terminal(|out, has_colour| match arguments.format {
         LogFormat::Text => log.write_text(has_colour, out),
         LogFormat::Json => log.write_json(out),

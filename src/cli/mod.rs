@@ -3,9 +3,13 @@
 mod analyse;
 mod arguments;
 mod batch;
+mod cat;
 mod choices;
+mod diff;
+mod get;
 mod git;
 mod logs;
+mod lookup;
 mod output;
 mod redact;
 mod setup;
@@ -16,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::report::Contents;
 use crate::signature::Signature;
 use arguments::{Arguments, Command, SchemaOf};
@@ -26,7 +30,7 @@ const FAILED: u8 = 2;
 
 /// Runs `talosdiag` with this process's arguments.
 pub fn run_command_line() -> ExitCode {
-    match run(Arguments::parse()) {
+    match mistyped_command().and_then(|()| run(Arguments::parse())) {
         Ok(false) => ExitCode::SUCCESS,
         Ok(true) => ExitCode::from(FOUND),
         Err(error) => {
@@ -36,12 +40,37 @@ pub fn run_command_line() -> ExitCode {
     }
 }
 
+/// A first word that is no file, and is close to a command, was meant as that.
+fn mistyped_command() -> Result<()> {
+    let Some(word) = std::env::args_os().nth(1).and_then(|word| word.into_string().ok()) else { return Ok(()) };
+    if !word.bytes().all(|byte| byte.is_ascii_alphabetic()) || std::path::Path::new(&word).exists() {
+        return Ok(());
+    }
+    let command = Arguments::command();
+    let distance = |name: &&str| {
+        if name.starts_with(&word) {
+            usize::from(*name != word)
+        } else {
+            strsim::damerau_levenshtein(&word.to_lowercase(), name).max(1)
+        }
+    };
+    match command.get_subcommands().map(clap::Command::get_name).chain(["help"]).min_by_key(distance) {
+        Some(name) if (1..=name.len().div_ceil(3)).contains(&distance(&name)) => {
+            Err(Error::new(format!("`{word}` is no file and no command; did you mean `talosdiag {name}`?")))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Whether the command found what it was told to fail on.
 fn run(arguments: Arguments) -> Result<bool> {
     let print = |write: &dyn Fn(&mut dyn Write) -> io::Result<()>| output::to_stdout(write).map(|()| false);
     match arguments.command {
         None => analyse::run(&arguments.analyse),
         Some(Command::Batch(batch)) => batch::run(&batch),
+        Some(Command::Get(get)) => get::run(&get).map(|()| false),
+        Some(Command::Cat(cat)) => cat::run(&cat).map(|()| false),
+        Some(Command::Diff(diff)) => diff::run(&diff).map(|()| false),
         Some(Command::Logs(logs)) => logs::run(&logs).map(|()| false),
         Some(Command::Redact(redact)) => redact::run(&redact).map(|()| false),
         Some(Command::Signatures(command)) => signatures::run(&command),

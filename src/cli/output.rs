@@ -46,6 +46,14 @@ pub fn tell_notices(report: &Report) {
     report.urgent_notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
 }
 
+/// For the commands that only show the input.
+pub fn tell_losses(report: &Report) {
+    report
+        .notices_of(crate::report::NoticeKind::Gap)
+        .filter(|_| !report.complete)
+        .for_each(|notice| tell(&format!("note: {notice}")));
+}
+
 pub fn tell_credentials(report: &Report) {
     report.credential_places().iter().for_each(|notice| tell(&format!("note: {notice}")));
 }

@@ -14,7 +14,7 @@ pub mod history;
 pub mod index;
 pub mod judge;
 mod merged_log;
-mod nodes;
+pub mod nodes;
 pub mod notices;
 pub mod occurrence;
 pub mod overview;

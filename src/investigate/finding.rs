@@ -11,6 +11,7 @@ use crate::diagnose::index::Trace;
 use crate::diagnose::occurrence::Occurrence;
 use crate::report::{self, Finding, Span, State};
 use crate::scan::OTHERS;
+use crate::vocabulary::Severity;
 
 /// Past this, a finding's episodes are drawn without their inner pattern.
 const MAX_DRAWN_RUNS: usize = 600;
@@ -88,6 +89,9 @@ impl Case<'_> {
             fix: texts.fix,
             layer: self.layer,
             blocks: false,
+            needs_own_fix: signature.severity >= Severity::Error
+                && !signature.general
+                && (signature.lasting || self.knows_why()),
             by_node,
             outlier,
             checks: self

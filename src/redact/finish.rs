@@ -199,6 +199,7 @@ impl Contents {
                 outlier,
                 layer: _,
                 blocks: _,
+                needs_own_fix: _,
                 provenance,
                 id: _,
                 key: _,

@@ -7,7 +7,7 @@ mod provenance;
 mod stand_ins;
 mod subnets;
 
-pub use bundle::{masked_paste, write_copy};
+pub use bundle::{masked_entry, masked_paste, write_copy};
 pub use finish::Report;
 pub use masker::Masker;
 

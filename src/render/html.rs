@@ -9,7 +9,7 @@ use super::assets::Assets;
 use super::timeline::{self, Chart};
 use super::words::{clock, extent, spans};
 use crate::redact::Report;
-use crate::report::{Evidence, Fact, Finding, MarkKind, NoticeKind, Shows, State, Status};
+use crate::report::{Evidence, Fact, Finding, MarkKind, NoticeKind, State, Status};
 use crate::text::counted;
 
 /// Past this, evidence comes without the lines around it, and past twice this only a finding's first line is shown.
@@ -62,22 +62,16 @@ impl<'a> Page<'a> {
         shows
     }
 
-    /// What stands in plain sight: the most telling line, and the program's last words.
-    fn proof(&self, finding: &'a Finding) -> Vec<&'a Evidence> {
-        finding
-            .evidence
-            .first()
-            .into_iter()
-            .chain(finding.evidence.iter().rfind(|evidence| evidence.shows == Shows::LastError))
-            .collect()
-    }
-
     fn facts_by_node(&self) -> impl Iterator<Item = &'a [Fact]> {
         self.report.facts[..self.report.facts.len().min(MAX_FACTS)].chunk_by(|a, b| a.node == b.node)
     }
 
     fn notes(&self) -> Vec<&'a str> {
         self.report.notices_of(NoticeKind::Credential).chain(self.report.notices_of(NoticeKind::Remark)).collect()
+    }
+
+    fn in_groups(&self, facts: &'a [Fact]) -> impl Iterator<Item = &'a [Fact]> {
+        facts.chunk_by(|a, b| a.group == b.group)
     }
 
     fn has_mark(&self, kind: MarkKind) -> bool {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::fmt::Write;
 
+use super::investigation::{is_under_way, path_in_words};
 use super::words::{clock, extent, spans};
 use crate::record::template;
 use crate::redact::Report;
@@ -80,7 +81,7 @@ fn quote(evidence: &Evidence) -> String {
         "{}{}\n{}",
         evidence.place(),
         evidence.purpose().map(|purpose| format!(" ({purpose})")).unwrap_or_default(),
-        evidence.glimpse(700)
+        evidence.glimpse(700) + &evidence.member_names().map(|names| format!("\n[{names}]")).unwrap_or_default()
     )
 }
 
@@ -113,6 +114,11 @@ fn within(report: &Report, budget: Budget) -> String {
     };
     let mut page = format!("## talosdiag: {status}\n\n{}\n\n", advice(&shorten(&report.verdict.text, 0, 2000)));
     page += &node_table(&report.nodes, budget.rows);
+    page.extend(
+        path_in_words(&report.steps)
+            .filter(|_| is_under_way(&report.steps))
+            .map(|words| format!("Path to Ready: {}\n\n", code(&words))),
+    );
     page += &list(report.releases.iter().map(|release| plain(&release.text)), budget.rows);
     page += &list(
         report.notices.iter().map(|notice| format!("**Note:** {}", plain(&shorten(&notice.text, 0, 600)))),
@@ -130,6 +136,22 @@ fn within(report: &Report, budget: Budget) -> String {
     if causes.len() > budget.causes {
         let _ =
             write!(page, "{} left out to fit a comment.\n\n", counted(causes.len() - budget.causes, "more open cause"));
+    }
+    if !report.next.is_empty() {
+        let commands = report.next.iter().map(|next| format!("# {}\n{}", next.why, next.command));
+        let _ = write!(page, "### What to send next\n\n{}\n", block(commands));
+    }
+    if !report.differences.is_empty() {
+        let rows = report.differences.iter().map(|difference| {
+            let variants = difference
+                .variants()
+                .into_iter()
+                .take(4)
+                .map(|(value, nodes)| format!("{} on {}", code(&value), code(&nodes)));
+            format!("{}: {}", code(&difference.name), variants.collect::<Vec<_>>().join("; "))
+        });
+        page +=
+            &folded(&format!("Where the nodes differ ({})", report.differences.len()), &list(rows, budget.rows / 3));
     }
     let (harmless, others): (Vec<_>, Vec<_>) =
         report.other_findings().into_iter().partition(|finding| finding.state == State::Harmless);
@@ -172,7 +194,9 @@ fn node_table(nodes: &[Node], limit: usize) -> String {
     }
     let mut shown: Vec<&Node> = nodes.iter().collect();
     shown.sort_by_key(|node| node.ready != Some(false));
-    let mut table = String::from("| Node | Role | Talos | Kubernetes | Uptime | State |\n|---|---|---|---|---|---|\n");
+    let mut table = String::from(
+        "| Node | Role | Talos | Kubernetes | Uptime | State | Path to Ready |\n|---|---|---|---|---|---|---|\n",
+    );
     for node in shown.iter().take(limit) {
         let name = [Some(&node.name), node.other_name()]
             .into_iter()
@@ -187,11 +211,12 @@ fn node_table(nodes: &[Node], limit: usize) -> String {
             node.kubernetes.as_deref().map(cell),
             node.uptime(),
             node.readiness().as_deref().map(cell),
+            path_in_words(&node.steps).as_deref().map(cell),
         ];
         let _ = writeln!(table, "| {} |", cells.map(|cell| cell.unwrap_or("?".into())).join(" | "));
     }
     if nodes.len() > limit {
-        let _ = writeln!(table, "| {} more | | | | | |", nodes.len() - limit);
+        let _ = writeln!(table, "| {} more | | | | | | |", nodes.len() - limit);
     }
     table + "\n"
 }
@@ -207,16 +232,33 @@ fn cause_section(report: &Report, number: usize, cause: &Finding, budget: Budget
         cause.id
     );
     let _ = write!(section, "**Cause.** {}\n\n**Fix.** {}\n\n", advice(&cause.cause), advice(&cause.fix));
+    section.extend(cause.shares().map(|shares| format!("**Nodes.** {}\n\n", code(&shares))));
+    let ruled_out = list(
+        cause
+            .ruled_out()
+            .into_iter()
+            .map(|(suspect, proof)| format!("{}: {}", advice(suspect), code(&proof.in_a_line(120)))),
+        budget.symptoms,
+    );
+    if !ruled_out.is_empty() {
+        let _ = write!(section, "**Ruled out:**\n\n{ruled_out}\n");
+    }
     let symptoms = list(report.symptoms(cause).map(finding_row), budget.symptoms);
     if !symptoms.is_empty() {
         let _ = write!(section, "**Leads to:**\n\n{symptoms}\n");
     }
+    section.extend(
+        report
+            .further_fixes(cause)
+            .take(budget.quotes / 2)
+            .map(|symptom| format!("**Then:** {}. {}\n\n", advice(&symptom.title), advice(&symptom.fix))),
+    );
     // In a code span, so that posting a report does not leave a reference in each linked issue.
     let sources = list(cause.links.iter().take(3).map(|link| code(link)), 3) + &cause.provenance.items(plain, code);
     // Mirrored logs would fill the few places with one line.
     let mut kinds = HashSet::new();
     let distinct = cause.evidence.iter().filter(|evidence| kinds.insert(template(&evidence.text)));
     let (last_errors, others): (Vec<_>, Vec<_>) = distinct.partition(|evidence| evidence.shows == Shows::LastError);
-    let quotes = others.into_iter().take(budget.quotes).chain(last_errors.into_iter().take(budget.quotes));
+    let quotes = others.into_iter().take(budget.quotes).chain(last_errors.into_iter().rev().take(budget.quotes).rev());
     section + &folded("Evidence and sources", &format!("{}\n{sources}", block(quotes.map(quote))))
 }

@@ -2,10 +2,12 @@
 
 mod assets;
 mod html;
+mod investigation;
 mod log;
 mod markdown;
 mod provenance;
 mod signatures;
+mod table;
 mod terminal;
 mod timeline;
 mod triage;
@@ -16,7 +18,8 @@ use std::io::{self, Write};
 pub use log::MaskedLog;
 pub use markdown::plain as markdown_text;
 pub use signatures::{signature_json, signature_page, signature_table};
-pub use terminal::{Terminal, summary, text};
+pub use table::table;
+pub use terminal::{Terminal, differences, summary, text};
 pub use triage::{Triage, TriageRow};
 pub use words::{masked_counts, unreviewed_note};
 

@@ -5,9 +5,10 @@ use std::path::Path;
 
 use anstyle::{AnsiColor, Style};
 
+use super::investigation::{is_under_way, path_in_words};
 use super::words::extent;
 use crate::redact::Report;
-use crate::report::{Finding, Node, State, Status};
+use crate::report::{Finding, Node, Shows, State, Status, Step};
 use crate::text::{counted, inert_line, shorten};
 use crate::vocabulary::Severity;
 
@@ -72,10 +73,48 @@ impl Page {
         if report.nodes.len() > max_nodes {
             self.paragraph("  ", &report.node_totals(), DIM);
         } else {
-            report.nodes.iter().for_each(|node| self.paragraph("  ", &node_line(node), DIM));
+            for node in &report.nodes {
+                self.paragraph("  ", &node_line(node), DIM);
+                self.path("    Path to Ready: ", &node.steps, max_nodes == usize::MAX);
+            }
         }
+        for node in report
+            .nodes
+            .iter()
+            .filter(|node| report.nodes.len() > max_nodes && is_under_way(&node.steps))
+            .take(max_nodes)
+        {
+            self.path(&format!("    {}: ", inert_line(&node.name)), &node.steps, false);
+        }
+        self.path("  Path to Ready: ", &report.steps, false);
         if let Some(baseline) = &report.baseline {
             self.paragraph("  ", &format!("Since {}: {}", baseline.input, report.changes()), PLAIN);
+        }
+    }
+
+    fn path(&mut self, lead: &str, steps: &[Step], is_always_shown: bool) {
+        path_in_words(steps)
+            .filter(|_| is_always_shown || is_under_way(steps))
+            .iter()
+            .for_each(|words| self.paragraph(lead, words, PLAIN));
+    }
+
+    fn checks(&mut self, finding: &Finding, bytes: usize) {
+        finding.shares().iter().for_each(|shares| self.paragraph("   Nodes: ", shares, PLAIN));
+        for (suspect, proof) in finding.ruled_out() {
+            self.paragraph("   Ruled out: ", &format!("{suspect}: {}", proof.in_a_line(bytes)), DIM);
+        }
+    }
+
+    fn next(&mut self, report: &Report, limit: usize) {
+        if !report.next.is_empty() && limit > 0 {
+            self.blank();
+            self.paragraph("", "What to send next", BOLD);
+        }
+        for next in report.next.iter().take(limit) {
+            self.paragraph("  # ", &next.why, DIM);
+            // Unwrapped, so that it can be copied.
+            self.lines.push(format!("  {}", next.command));
         }
     }
 
@@ -144,11 +183,15 @@ fn summary_page(report: &Report, terminal: Terminal, explained: usize, listed: u
         page.title(&format!("{}. ", index + 1), cause);
         if index < explained {
             page.advice(cause);
+            let bytes = page.terminal.width * 3 / 2;
             cause
-                .evidence
+                .proof(1)
                 .iter()
-                .take(1)
-                .for_each(|evidence| page.paragraph("   Proof: ", &evidence.glimpse(page.terminal.width * 3 / 2), DIM));
+                .take(if index == 0 { 3 } else { 1 })
+                .for_each(|evidence| page.paragraph("   Proof: ", &evidence.glimpse(bytes), DIM));
+            if index == 0 && explained > 1 {
+                page.checks(cause, bytes / 3);
+            }
         } else if index == 0 {
             page.paragraph("   Fix: ", &cause.fix, PLAIN);
         }
@@ -161,6 +204,7 @@ fn summary_page(report: &Report, terminal: Terminal, explained: usize, listed: u
             }
         });
     }
+    page.next(report, if listed > 3 { 2 } else { 0 });
     let in_state = |state| report.findings.iter().filter(|finding| finding.state == state).count();
     let symptoms = report.findings.iter().filter(|finding| finding.is_open() && finding.root.is_some()).count();
     let rest = [
@@ -180,7 +224,8 @@ fn summary_page(report: &Report, terminal: Terminal, explained: usize, listed: u
 }
 
 pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
-    const QUOTES: usize = 2;
+    const LAST_ERRORS: usize = 4;
+    const DIFFERENCES: usize = 15;
     const UNKNOWN_ROWS: usize = 10;
     let mut page = Page::new(terminal);
     page.head(report, usize::MAX);
@@ -191,15 +236,22 @@ pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Res
         page.title(&format!("{}. ", index + 1), cause);
         page.details("   ", cause);
         page.advice(cause);
-        for evidence in cause.evidence.iter().take(QUOTES) {
-            page.paragraph("   Proof: ", &format!("{}: {}", evidence.place(), evidence.glimpse(400)), DIM);
+        for evidence in cause.proof(LAST_ERRORS) {
+            let lead = if evidence.shows == Shows::LastError { "   Before: " } else { "   Proof: " };
+            let names = evidence.member_names().map(|names| format!(" [{names}]")).unwrap_or_default();
+            page.paragraph(lead, &format!("{}: {}{names}", evidence.place(), evidence.glimpse(400)), DIM);
         }
+        page.checks(cause, 160);
         cause.provenance.write(&mut page, "   ");
         report.symptoms(cause).for_each(|symptom| {
             page.paragraph("   Leads to: ", &format!("{} [{}]", symptom.title, symptom.standing()), PLAIN);
             symptom.provenance.write(&mut page, "     ");
         });
+        report
+            .further_fixes(cause)
+            .for_each(|symptom| page.paragraph("   Then: ", &format!("{}. {}", symptom.title, symptom.fix), PLAIN));
     }
+    page.next(report, usize::MAX);
     let (harmless, others): (Vec<_>, Vec<_>) =
         report.other_findings().into_iter().partition(|finding| finding.state == State::Harmless);
     let mut section = |title: &str, is_empty: bool, fill: &dyn Fn(&mut Page)| {
@@ -219,6 +271,17 @@ pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Res
     let changes = report.baseline.as_ref().map_or(&[][..], |baseline| &baseline.facts);
     section("Changed facts", changes.is_empty(), &|page| {
         changes.iter().for_each(|change| page.paragraph("- ", &change.sentence(), PLAIN))
+    });
+    section("Where the nodes differ", report.differences.is_empty(), &|page| {
+        for difference in report.differences.iter().take(DIFFERENCES) {
+            let variants: Vec<String> =
+                difference.variants().into_iter().map(|(value, nodes)| format!("{value} on {nodes}")).collect();
+            page.paragraph(
+                "- ",
+                &format!("{}: {}", difference.name, variants[..variants.len().min(4)].join("; ")),
+                PLAIN,
+            );
+        }
     });
     section("Unrecognised errors", report.unknown.is_empty(), &|page| {
         for unknown in report.unknown.iter().take(UNKNOWN_ROWS) {
@@ -242,4 +305,22 @@ pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Res
     );
     page.paragraph("", &format!("Left out: {hidden}. {}", report.redaction_note()), DIM);
     page.write(out)
+}
+
+/// `talosdiag diff`
+pub fn differences(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+    if report.differences.is_empty() {
+        let nodes = counted(report.nodes.len(), "node");
+        return writeln!(
+            out,
+            "The input shows {nodes}, {}.",
+            if report.nodes.len() > 1 { "and no fact in which they differ" } else { "so there is nothing to compare" }
+        );
+    }
+    let mut rows = vec![["FACT", "VALUE", "NODES"].map(String::from).to_vec()];
+    for difference in &report.differences {
+        let names = std::iter::once(difference.name.clone()).chain(std::iter::repeat(String::new()));
+        rows.extend(names.zip(difference.variants()).map(|(name, (value, nodes))| vec![name, value, nodes]));
+    }
+    super::table::table(&rows, out)
 }

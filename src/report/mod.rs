@@ -174,6 +174,9 @@ pub struct Finding {
     pub layer: Option<Layer>,
     /// It stands for a blocked step of the path to Ready, or leads to one.
     pub blocks: bool,
+    /// It stays until it is mended itself, whatever caused it.
+    #[serde(skip)]
+    pub needs_own_fix: bool,
     /// Its suspects, and what became of each.
     pub checks: Vec<Check>,
     /// On several nodes: each one's share, the worst first.
@@ -386,6 +389,11 @@ impl Contents {
 
     pub fn symptoms<'a>(&'a self, root: &'a Finding) -> impl Iterator<Item = &'a Finding> {
         self.findings.iter().filter(|finding| finding.root.as_ref() == Some(&root.key))
+    }
+
+    /// The symptoms that stay when their cause is mended, such as a damaged file system.
+    pub fn further_fixes<'a>(&'a self, root: &'a Finding) -> impl Iterator<Item = &'a Finding> {
+        self.symptoms(root).filter(|symptom| symptom.is_problem() && symptom.needs_own_fix).take(2)
     }
 
     /// The open root causes that are, or lead to, a warning or worse.

@@ -90,9 +90,10 @@ fn colour_codes(text: &str) -> impl Iterator<Item = Range<usize>> {
     memchr::memchr_iter(b'[', text.as_bytes()).filter_map(|bracket| {
         text.as_bytes().get(bracket + 1).filter(|next| next.is_ascii_digit() || next.is_ascii_alphabetic())?;
         let escape = ["\x1b", "\\u001b", "\\x1b"].into_iter().find(|escape| text[..bracket].ends_with(escape))?;
+        // Each level of quoting doubles its backslash.
+        let start = bracket - escape.len();
+        let start = if escape.len() > 1 { text[..start].trim_end_matches('\\').len() } else { start };
         let length = text.as_bytes()[bracket + 1..].iter().position(|byte| !byte.is_ascii_digit() && *byte != b';')?;
-        text.as_bytes()[bracket + 1 + length]
-            .is_ascii_alphabetic()
-            .then(|| bracket - escape.len()..bracket + length + 2)
+        text.as_bytes()[bracket + 1 + length].is_ascii_alphabetic().then(|| start..bracket + length + 2)
     })
 }

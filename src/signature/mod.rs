@@ -16,7 +16,7 @@ pub use advice::fill;
 pub use condition::{Captures, Condition, LineMatch, anchor, fits_source};
 pub use language::{Expectation, List, Scope, Signature, Subject, Test};
 pub use load::{BUILTIN_SOURCES, MATCHED_TEXT, SignatureFile, parse, read_folder};
-pub use suspect::{Suspect, groups};
+pub use suspect::Suspect;
 pub use values::Duration;
 
 use crate::error::{Error, Result};
