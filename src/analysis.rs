@@ -67,10 +67,14 @@ impl<'a> Analyser<'a> {
     }
 
     pub fn draft(&self, inputs: &[Input], level: Redact) -> Result<Draft> {
+        self.draft_with(&self.filter, inputs, level)
+    }
+
+    pub fn draft_with(&self, filter: &Filter, inputs: &[Input], level: Redact) -> Result<Draft> {
         let scanned = self.scan(inputs, level)?;
         let mut dossier = Dossier::new(&scanned);
         let disagreement = self.talos.as_ref().and_then(|told| dossier.assume_version(told));
-        let mut draft = crate::investigate::investigate(&self.matcher, &dossier, &self.filter, level)?;
+        let mut draft = crate::investigate::investigate(&self.matcher, &dossier, filter, level)?;
         draft.contents.notices.extend(disagreement);
         upstream::annotate(&mut draft.contents, self.matcher.database, &dossier.releases(), self.source);
         Ok(draft)

@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::scaffold::UNWRITTEN;
 use crate::analysis::Analyser;
+use crate::diagnose::Filter;
 use crate::input::Input;
 use crate::report::Contents;
 use crate::report::{Finding, Outcome, Shows, State};
@@ -141,7 +142,16 @@ pub fn inputs_of(test: &Test) -> Vec<Input<'_>> {
 }
 
 fn run(analyser: &Analyser, signature: &Signature, test: &Test) -> Result<(), String> {
-    let report = analyser.draft(&inputs_of(test), Redact::None).map_err(|error| error.to_string())?.contents;
+    // A step's fallback gives way to any signature that says more, so it shows only without those.
+    let others = analyser
+        .matcher
+        .database
+        .signatures
+        .iter()
+        .filter(|other| signature.is_of_step() && signature.general && !other.is_of_step());
+    let filter = Filter { ignored: others.map(|other| other.id.clone()).collect(), ..Filter::default() };
+    let report =
+        analyser.draft_with(&filter, &inputs_of(test), Redact::None).map_err(|error| error.to_string())?.contents;
     let own: Vec<&Finding> = report.findings.iter().filter(|finding| finding.id == signature.id).collect();
     let described = |finding: &Finding| {
         format!(
