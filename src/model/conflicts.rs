@@ -287,7 +287,13 @@ impl<'a> Found<'_, 'a> {
         for (kind, subnets) in
             [("node-overlaps-pods", &kubernetes.pod_subnets), ("node-overlaps-services", &kubernetes.service_subnets)]
         {
-            if let Some((own, subnet)) = own.iter().find_map(|own| Some((own, overlapping(own, subnets)?))) {
+            // A wide LAN may enclose those subnets, and work as long as no host lies in them.
+            let matters = |own: &&Cited<IpNet>| {
+                node.is_ready().is(true).is_none() || subnets.iter().any(|subnet| subnet.contains(&own.addr()))
+            };
+            if let Some((own, subnet)) =
+                own.iter().filter(matters).find_map(|own| Some((own, overlapping(own, subnets)?)))
+            {
                 self.add(kind, index, own, Some(subnet), &[]);
             }
         }
