@@ -10,7 +10,7 @@ use crate::diagnose::index::Trace;
 use crate::diagnose::occurrence::Occurrence;
 use crate::report::State;
 use crate::signature::Subject;
-use crate::vocabulary::{Severity, Source};
+use crate::vocabulary::{Layer, Severity, Source};
 
 /// How well a finding tells why a step is blocked, the worst first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -86,7 +86,14 @@ fn fit(dossier: &Dossier, case: &Case, occurrence: &Occurrence, step: &Step) -> 
         {
             Fit::Telling
         }
-        () if is_grave && !signature.general && !step.has_failed => Fit::Symptom,
+        // Up to the route, the state says more than any complaint about it.
+        () if is_grave
+            && !signature.general
+            && !step.has_failed
+            && (step.layer > Layer::Route || step.proofs.is_empty()) =>
+        {
+            Fit::Symptom
+        }
         () => Fit::Vague,
     })
 }
