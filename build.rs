@@ -1,7 +1,8 @@
 //! Embeds `signatures/` and `data/` in forms that need next to no work at start-up: the signatures as written, for
 //! `signatures show` and `check`, and as JSON lines without their tests; and each resource type as JSON of its own.
 
-use std::{collections::BTreeMap, env, error::Error, fmt::Write, fs, path::Path};
+use std::collections::{BTreeMap, BTreeSet};
+use std::{env, error::Error, fmt::Write, fs, path::Path};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -15,6 +16,7 @@ fn main() -> Outcome {
 
 fn signatures(out: &Path) -> Outcome {
     let (mut signatures, mut sources, mut matched) = (String::new(), String::from("&[\n"), String::new());
+    let mut samples = String::new();
     for entry in walkdir::WalkDir::new("signatures").sort_by_file_name() {
         let path = entry?.into_path();
         if path.extension().is_none_or(|extension| extension != "toml") {
@@ -23,14 +25,38 @@ fn signatures(out: &Path) -> Outcome {
         let name = path.to_string_lossy().replace('\\', "/");
         let text = fs::read_to_string(&path)?;
         let mut table: toml::Table = toml::from_str(&text).map_err(|error| format!("{name}: {error}"))?;
+        sample_lines(&table, &mut samples);
         table.remove("test");
         writeln!(signatures, "{}", serde_json::to_string(&table)?)?;
         writeln!(sources, "({name:?}, {text:?}),")?;
         matched_text(&table.into(), false, &mut matched);
     }
     fs::write(out.join("signatures.jsonl"), signatures)?;
+    fs::write(out.join("samples.txt"), samples)?;
     fs::write(out.join("matched.txt"), matched)?;
     Ok(fs::write(out.join("sources.rs"), sources + "]")?)
+}
+
+/// For guessing: the id and each line of a firing test that may hold a `contains` text once it is decoded.
+fn sample_lines(signature: &toml::Table, all: &mut String) {
+    let each = |key: &str| signature.get(key).and_then(toml::Value::as_array).into_iter().flatten();
+    let contains = each("match").filter_map(|condition| condition.get("contains"));
+    let literals = contains.flat_map(|texts| texts.as_array().map_or(std::slice::from_ref(texts), Vec::as_slice));
+    let longest_word = |text| str::split(text, |c: char| !c.is_ascii_alphabetic()).max_by_key(|word| word.len());
+    let words: Vec<&str> = literals.filter_map(toml::Value::as_str).filter_map(longest_word).collect();
+    let firing = each("test").filter(|test| test.get("expect").and_then(toml::Value::as_str) != Some("none"));
+    let texts = firing.flat_map(|test| {
+        let files = test.get("files").and_then(toml::Value::as_table).into_iter().flat_map(toml::Table::values);
+        test.get("input").into_iter().chain(files).filter_map(toml::Value::as_str)
+    });
+    let id = signature.get("id").and_then(toml::Value::as_str).unwrap_or_default();
+    // Repeats differ only in their numbers.
+    let mut seen = BTreeSet::new();
+    for line in texts.flat_map(str::lines).filter(|line| words.iter().any(|word| line.contains(word))) {
+        if seen.insert(line.replace(|c: char| c.is_ascii_digit(), "")) {
+            all.extend([id, "\t", line, "\n"]);
+        }
+    }
 }
 
 /// The words that conditions look for, which masking must leave alone.

@@ -4,6 +4,7 @@ use std::io::Read;
 
 use crate::diagnose::{Analysed, Dossier, Filter};
 use crate::error::{Error, Result};
+use crate::guess::Guesser;
 use crate::input::{self, Access, Entry, Input, Reading};
 use crate::report::Draft;
 use crate::scan::{self, Matcher};
@@ -13,6 +14,7 @@ use crate::vocabulary::{Redact, Release};
 
 pub struct Analyser<'a> {
     pub matcher: Matcher<'a>,
+    pub guesser: Guesser<'a>,
     pub access: Access,
     pub filter: Filter,
     /// For the nodes whose version the input does not state.
@@ -28,6 +30,7 @@ impl<'a> Analyser<'a> {
     pub fn new(database: &'a Database) -> Self {
         Self {
             matcher: Matcher::new(database),
+            guesser: Guesser::new(database),
             access: Access::default(),
             filter: Filter::default(),
             talos: None,
@@ -77,6 +80,9 @@ impl<'a> Analyser<'a> {
         let mut draft = crate::investigate::investigate(&self.matcher, &dossier, filter, level)?;
         draft.contents.notices.extend(disagreement);
         upstream::annotate(&mut draft.contents, self.matcher.database, &dossier.releases(), self.source);
+        if !self.filter.is_baseline {
+            self.guesser.complete(&mut draft.contents, &dossier, &self.filter)?;
+        }
         Ok(draft)
     }
 }

@@ -19,6 +19,7 @@ mod authoring;
 mod cli;
 mod diagnose;
 mod error;
+mod guess;
 mod input;
 mod investigate;
 mod model;

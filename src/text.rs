@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::Read;
+use std::ops::Range;
 
 /// Starts whatever stands in for a masked value.
 pub const STAND_IN_PREFIX: &str = "masked-";
@@ -37,13 +38,56 @@ pub fn inert_line(text: &str) -> String {
     inert(text).replace(['\n', '\t'], " ")
 }
 
-/// At most `limit` bytes around the byte `focus`, with `…` where something is left out.
+/// At most `limit` bytes, with `…` where something is left out. It keeps what stands at the byte `focus`, and the end
+/// of an error chain after it, since the innermost error is the one that decides.
 pub fn shorten(text: &str, focus: usize, limit: usize) -> String {
-    let start = text.floor_char_boundary(if focus < limit * 2 / 3 { 0 } else { focus - limit / 3 });
-    let start = start.min(text.floor_char_boundary(text.len().saturating_sub(limit)));
-    let end = text.floor_char_boundary(start + limit);
-    let mark = |is_cut: bool| if is_cut { "…" } else { "" };
-    format!("{}{}{}", mark(start > 0), &text[start..end], mark(end < text.len()))
+    if text.len() <= limit {
+        return text.into();
+    }
+    let around_focus = |limit: usize, before: usize, slack: usize| {
+        let start = if focus < slack { 0 } else { focus - before };
+        let start = text.floor_char_boundary(start.min(text.len().saturating_sub(limit)));
+        start..text.floor_char_boundary(start + limit)
+    };
+    let whole = around_focus(limit, limit / 3, limit * 2 / 3);
+    let kept = match last_link(text).filter(|link| whole.end < text.len() && *link >= whole.start) {
+        None => vec![whole],
+        Some(link) => {
+            let ends = chain_end(text, link, limit * 2 / 5);
+            let room = limit - ends.iter().map(Range::len).sum::<usize>();
+            let mut head = around_focus(room, room / 4, room / 2);
+            // What the two would share goes to the head, so that nothing of the limit is wasted.
+            if ends[0].start < head.end {
+                head.end = text.floor_char_boundary(head.end + ends[0].len().min(head.end - ends[0].start));
+            }
+            [vec![head], ends].concat()
+        }
+    };
+    let (mut short, mut done) = (String::new(), 0);
+    for part in kept {
+        if part.end > done {
+            short.extend([if part.start > done { "…" } else { "" }, &text[part.start.max(done)..part.end]]);
+            done = part.end;
+        }
+    }
+    short + if done < text.len() { "…" } else { "" }
+}
+
+/// Where the last link of a Go error chain starts, with its `: `.
+pub fn last_link(text: &str) -> Option<usize> {
+    text.trim_end().rfind(": ")
+}
+
+/// As many whole links as fit in `room`, or both ends of a last link that does not: fields may follow the error.
+fn chain_end(text: &str, link: usize, room: usize) -> Vec<Range<usize>> {
+    let earliest = text.ceil_char_boundary(text.len().saturating_sub(room));
+    match text[earliest..].find(": ").filter(|_| link >= earliest) {
+        Some(offset) => std::iter::once(earliest + offset..text.len()).collect(),
+        None => vec![
+            link..text.floor_char_boundary(link + room * 2 / 3),
+            text.ceil_char_boundary(text.len() - room / 3)..text.len(),
+        ],
+    }
 }
 
 /// The first `limit` bytes at most, less a last word that the cut would split: half a secret escapes the masks.
@@ -107,6 +151,31 @@ mod tests {
         let short = shorten(&text, 1000, 90);
         assert!(short.starts_with('…') && short.contains("needle") && short.ends_with('…'));
         assert_eq!(shorten("short", 3, 90), "short");
+    }
+
+    #[test]
+    fn shortening_keeps_the_end_of_a_chain() {
+        let text = format!("{}needle: {}open /a: permission denied", "outer: ".repeat(40), "wrapped: ".repeat(40));
+        let short = shorten(&text, 280, 90);
+        assert!(short.contains("needle") && short.ends_with("…: open /a: permission denied"), "{short}");
+        let with_fields = shorten(&format!("{text}{} last=one", " key=value".repeat(30)), 0, 120);
+        assert!(with_fields.starts_with("outer: ") && with_fields.contains("…: permission denied"), "{with_fields}");
+        assert!(with_fields.ends_with("last=one"), "{with_fields}");
+    }
+
+    #[test]
+    fn any_shortening_fits_and_only_leaves_out() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            let text: String =
+                (0..random.usize(..60)).map(|_| ["a", "é", ": ", " ", "word"][random.usize(..5)]).collect();
+            let limit = random.usize(..80);
+            let short = shorten(&text, random.usize(..=text.len()), limit);
+            assert!(short.replace('…', "").len() <= limit, "{text:?} in {limit}: {short:?}");
+            assert!(text.len() > limit || short == text, "{text:?} in {limit}: {short:?}");
+            let in_order = short.split('…').try_fold(text.as_str(), |rest, part| Some(rest.split_once(part)?.1));
+            assert!(in_order.is_some(), "{text:?} in {limit}: {short:?}");
+        }
     }
 
     #[test]

@@ -13,7 +13,7 @@ use super::file::Log;
 use super::filter::Selection;
 use super::history::{BootHistory, Recovery};
 use super::judge::Claimed;
-use crate::record::Level;
+use crate::record::{Level, Stamp, is_prose};
 use crate::report::{Shows, Unknown};
 use crate::scan;
 use crate::time::{HOUR, MINUTE, Millis};
@@ -68,7 +68,9 @@ pub fn rank(
         let origin = dossier.origin(log.file, log.node);
         omitted += log.track.dropped_unknown;
         for (template, unknown) in &log.track.unknown {
+            let is_short_paste = !dossier.files[log.file].scanned.pasted.is_long;
             if !dossier.is_superseded(log, &unknown.series)
+                && !(is_short_paste && is_remark(dossier, log, unknown))
                 && !unknown.yields_to.iter().any(|signature| claimed.contains(&(*signature, origin)))
             {
                 by_template.entry(template).or_default().entry(origin).or_default().push((log, unknown));
@@ -135,8 +137,13 @@ fn weigh(
     let last = episodes.last()?;
     let is_boot_noise = history.is_boot_noise(last, &Recovery::default());
     let repeats = last.count() >= 3 && last.duration().is_none_or(|duration| duration >= MINUTE);
-    let is_ongoing =
-        !is_boot_noise && (repeats || origin.paste.is_some()) && history.going_on(last, 5 * MINUTE).is_some();
+    let may_go_on = |(log, unknown): &(&Log, &scan::Unknown)| {
+        !is_remark(dossier, log, unknown) && !is_overcome(dossier, log, unknown)
+    };
+    let is_ongoing = !is_boot_noise
+        && traces.iter().any(may_go_on)
+        && (repeats || origin.paste.is_some())
+        && history.going_on(last, 5 * MINUTE).is_some();
 
     let began_with = |problem: &&Episode| {
         episodes.iter().any(|episode| episode.first.since(problem.first).is_some_and(|gap| gap.abs() <= 2 * MINUTE))
@@ -152,6 +159,21 @@ fn weigh(
         + traces.iter().map(|(log, unknown)| gravity(dossier.files[log.file].source(), unknown)).max()?
         + bonuses.iter().filter(|(applies, _)| *applies).map(|(_, points)| points).sum::<i32>();
     Some(Weighed { score, is_ongoing, episodes })
+}
+
+/// The reporter's own words. In a long paste they are still listed, since a log can hold such a sentence too.
+fn is_remark(dossier: &Dossier, log: &Log, unknown: &scan::Unknown) -> bool {
+    dossier.files[log.file].is_paste()
+        && unknown.level.is_none()
+        && !unknown.from_talos
+        && is_prose(&unknown.series.last.excerpt.text)
+}
+
+/// The tool went on to succeed. That says nothing about a node's own log, pasted beside its output.
+fn is_overcome(dossier: &Dossier, log: &Log, unknown: &scan::Unknown) -> bool {
+    let at = unknown.series.last.at;
+    let is_from_node = unknown.from_talos || matches!(at.stamp, Some(Stamp::Uptime(_)));
+    !is_from_node && dossier.files[log.file].scanned.pasted.outcome.succeeds_after(at.order)
 }
 
 fn recency(quiet: Option<Millis>) -> i32 {

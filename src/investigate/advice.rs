@@ -6,7 +6,7 @@ use super::suspects::is_cut;
 use crate::diagnose::dossier::Dossier;
 use crate::diagnose::file::NodeId;
 use crate::report::{Evidence, Outcome, Shows};
-use crate::signature::{Captures, Suspect};
+use crate::signature::{Captures, Signature, Suspect};
 
 const OUTLIER: &str = "{outlier} stands out, with {contrast} on the other nodes. ";
 
@@ -44,7 +44,17 @@ pub fn compose(
     if has_outlier {
         texts.cause.insert_str(0, OUTLIER);
     }
-    let node = case.occurrences[0].node();
+    fit_to_node(dossier, case.occurrences[0].node(), texts)
+}
+
+/// For a guess, of whose suspects none has been tested.
+pub fn untested(dossier: &Dossier, node: NodeId, signature: &Signature, (cause, fix): (&str, &str)) -> Texts {
+    let suspects: Vec<&Suspect> = signature.suspects.iter().flat_map(Suspect::members).collect();
+    let texts = Texts { title: signature.title.clone(), cause: cause.trim_end().into(), fix: fix.trim_end().into() };
+    fit_to_node(dossier, node, with_suspects(texts, &suspects, suspects.len()))
+}
+
+fn fit_to_node(dossier: &Dossier, node: NodeId, mut texts: Texts) -> Texts {
     if runs_etcd(dossier, node) {
         texts.fix = sentences(&texts.fix).filter(|sentence| !offers_bootstrap(sentence)).collect();
     }
@@ -65,13 +75,14 @@ fn undecided(case: &Case, (cause, fix): (&str, &str), evidence: &[Evidence], val
         texts.cause +=
             " The error ends in “{innermost}”, which talosdiag does not know, so the cause is not established.";
     }
+    with_suspects(texts, &open, case.tested.len())
+}
+
+fn with_suspects(mut texts: Texts, open: &[&Suspect], all: usize) -> Texts {
     if !open.is_empty() {
         let names: Vec<&str> = open.iter().map(|suspect| suspect.name.as_str()).collect();
-        texts.cause += &format!(
-            " {}: {}.",
-            if open.len() < case.tested.len() { "Still possible" } else { "Possible causes" },
-            names.join("; ")
-        );
+        texts.cause +=
+            &format!(" {}: {}.", if open.len() < all { "Still possible" } else { "Possible causes" }, names.join("; "));
     }
     for suspect in open.iter().filter(|suspect| !suspect.fix.is_empty()) {
         let mut letters = suspect.fix.chars();

@@ -11,6 +11,7 @@ mod finding;
 mod held;
 mod layers;
 mod leads;
+mod lone_line;
 mod next;
 mod path;
 mod ranks;
@@ -33,6 +34,7 @@ use crate::report::{Contents, Draft, Finding, Redaction, Shows, Verdict};
 use crate::scan::Matcher;
 use crate::signature::{Database, List};
 use crate::vocabulary::{Redact, Severity};
+pub use advice::untested;
 use case::Case;
 use causes::Causes;
 use path::Paths;
@@ -84,7 +86,8 @@ pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level:
     leads::assign(dossier, &paths, &mut cases);
     let causes = Causes::link(dossier, &paths, &cases);
     let order = ranks::rank(dossier, &paths, &cases, &causes);
-    let findings = findings(dossier, &paths, &cases, &causes, &order);
+    let mut findings = findings(dossier, &paths, &cases, &causes, &order);
+    lone_line::add_caveats(database, dossier, &mut findings);
 
     let notices = notices::of(dossier, filter);
     let (facts, differences) = overview::facts(dossier, &selection);
@@ -102,6 +105,8 @@ pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level:
         notices: notices.all,
         next: next::of(dossier, notices.complete, order.iter().map(|ranked| &cases[ranked.index]).zip(&findings)),
         findings,
+        possible: Vec::new(),
+        unmatched: Vec::new(),
         unknown,
         unknown_omitted,
         facts,

@@ -13,9 +13,11 @@ mod lines;
 mod margin;
 mod opening;
 mod order;
+mod outcome;
 mod paste;
 mod prefix;
 mod rejoin;
+mod remarks;
 mod row;
 mod seam;
 mod service_log;
@@ -31,8 +33,10 @@ pub use errors::{error_markers, has_error_word, has_klog_error, marks_error};
 pub use fields::unescape;
 pub use health::{CheckStatus, HealthChecks};
 pub use lines::{MAX_LINE_BYTES, for_each_line, without_colours};
+pub use outcome::Outcome;
 pub use paste::{Paste, Tool, starts_with_node};
 pub use prefix::{is_stamped, rfc3339};
+pub use remarks::{is_elided, is_lead_in, is_prose};
 pub use service_log::{ServiceLog, WRAPPED_LOG_BYTES};
 pub use template::{template, variable_parts};
 
@@ -137,7 +141,9 @@ impl Record {
             Some(Level::Error | Level::Fatal) => true,
             Some(Level::Debug) => false,
             Some(Level::Info) => self.from_talos && self.message.contains(" error="),
-            Some(Level::Warning) | None => has_error_word(&self.message),
+            Some(Level::Warning) | None => {
+                has_error_word(&self.message) && !is_lead_in(&self.message) && !remarks::is_table_header(&self.message)
+            }
         }
     }
 }

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::text::shorten;
+
 const MAX_TEMPLATE_BYTES: usize = 240;
 /// Their values differ between lines that say the same thing.
 const VARIABLE_KEYS: [&str; 8] =
@@ -40,20 +42,18 @@ fn is_variable(word: &str) -> bool {
             .map_or(NAMES.contains(&word), |(first, rest)| NAMES.contains(&first) && !has_digit(rest))
 }
 
+/// A long message keeps its opening and the end of its error chain.
 pub fn template(message: &str) -> String {
-    let message = &message[..message.floor_char_boundary(4 * MAX_TEMPLATE_BYTES)];
-    let mut template = String::with_capacity(MAX_TEMPLATE_BYTES);
+    // Far more than is kept, so that the lengths of the variable parts do not move the final cuts.
+    let message = shorten(message, 0, 8 * MAX_TEMPLATE_BYTES);
+    let mut template = String::with_capacity(message.len());
     let mut done = 0;
-    for part in variable_parts(message) {
+    for part in variable_parts(&message) {
         template.extend([&message[done..part.start], "<*>"]);
         done = part.end;
-        if template.len() >= MAX_TEMPLATE_BYTES {
-            break;
-        }
     }
     template.push_str(&message[done..]);
-    template.truncate(template.floor_char_boundary(MAX_TEMPLATE_BYTES));
-    template
+    shorten(&template, 0, MAX_TEMPLATE_BYTES)
 }
 
 #[cfg(test)]
@@ -64,5 +64,16 @@ mod tests {
     fn variable_parts_are_replaced_and_names_are_kept() {
         let message = r#"k8s.NodeController: dial 10.0.0.1:6443: x509: bad "web-5d9c" after 1.5µs pod=apps/web"#;
         assert_eq!(template(message), r#"k8s.NodeController: dial <*>: x509: bad "<*>" after <*> pod=<*>"#);
+    }
+
+    #[test]
+    fn the_end_of_a_long_chain_tells_templates_apart() {
+        for links in [20, 400] {
+            let chain =
+                |address: &str, end: &str| template(&format!("{}{end}", format!("dial {address}: ").repeat(links * 2)));
+            assert!(chain("10.0.0.1", "connection refused").ends_with(": connection refused"));
+            assert_ne!(chain("10.0.0.1", "connection refused"), chain("10.0.0.1", "i/o timeout"));
+            assert_eq!(chain("10.0.0.1", "i/o timeout"), chain("192.168.100.200", "i/o timeout"));
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::masker::Masker;
 use crate::record::template;
 use crate::report::{
-    Baseline, Contents, Difference, Draft, Evidence, Fact, Finding, Next, Node, Step, Unknown, Verdict,
+    Baseline, Contents, Difference, Draft, Evidence, Fact, Finding, Next, Node, Possible, Step, Unknown, Verdict,
 };
 use crate::secret::Kind;
 use crate::signature::fill;
@@ -75,6 +75,8 @@ impl Contents {
             unknown.evidence.iter_mut().for_each(|evidence| evidence.hide_fields(masker));
             unknown.template = unknown.evidence.first().map(|evidence| evidence.text.clone()).unwrap_or_default();
         }
+        let guessed = self.possible.iter_mut().flat_map(|guess| &mut guess.evidence);
+        guessed.chain(&mut self.unmatched).for_each(|evidence| evidence.hide_fields(masker));
         let facts = self.facts.iter_mut().filter(|fact| fact.is_hidden).map(|fact| &mut fact.value);
         let variants = self
             .differences
@@ -115,6 +117,14 @@ impl Contents {
         }
         let mut asked = std::collections::HashSet::new();
         self.next.retain(|next| asked.insert(next.command.clone()));
+        for guess in &mut self.possible {
+            for text in [&mut guess.title, &mut guess.cause, &mut guess.fix] {
+                *text = inert(&fill(text, &guess.values)).into_owned();
+            }
+            guess.mismatch = inert_line(&guess.mismatch);
+            guess.evidence.iter_mut().for_each(Evidence::shorten);
+        }
+        self.unmatched.iter_mut().for_each(Evidence::shorten);
         for unknown in &mut self.unknown {
             unknown.template = template(&unknown.template);
             unknown.evidence.iter_mut().for_each(Evidence::shorten);
@@ -140,6 +150,8 @@ impl Contents {
             files,
             notices,
             findings,
+            possible,
+            unmatched,
             unknown,
             facts,
             differences,
@@ -232,6 +244,32 @@ impl Contents {
                 .for_each(&mut *visit);
             let episode_nodes = episodes.iter_mut().filter_map(|episode| episode.node.as_mut());
             nodes.iter_mut().chain(subject).chain(values.values_mut()).chain(episode_nodes).for_each(&mut *visit);
+        }
+        for Possible {
+            evidence,
+            values,
+            id: _,
+            title: _,
+            severity: _,
+            harmless: _,
+            cause: _,
+            fix: _,
+            links: _,
+            mismatch: _,
+            likeness: _,
+        } in possible
+        {
+            evidence.iter_mut().for_each(|evidence| evidence.for_each_input_text(visit));
+            values.values_mut().for_each(&mut *visit);
+        }
+        // As one block, so that a key that spans lines is seen whole.
+        let mut block = unmatched.iter().map(|line| line.text.replace('\n', " ")).collect::<Vec<_>>().join("\n");
+        visit(&mut block);
+        let mut lines = block.split('\n');
+        for evidence in unmatched {
+            evidence.text.clear();
+            evidence.for_each_input_text(visit);
+            evidence.text = lines.next().unwrap_or_default().into();
         }
         for Unknown {
             template,

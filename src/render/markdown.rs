@@ -137,6 +137,7 @@ fn within(report: &Report, budget: Budget) -> String {
         let _ =
             write!(page, "{} left out to fit a comment.\n\n", counted(causes.len() - budget.causes, "more open cause"));
     }
+    page += &guesses(report, budget.unknown, budget.rows);
     if !report.next.is_empty() {
         let commands = report.next.iter().map(|next| format!("# {}\n{}", next.why, next.command));
         let _ = write!(page, "### What to send next\n\n{}\n", block(commands));
@@ -185,6 +186,35 @@ fn within(report: &Report, budget: Budget) -> String {
         counted(harmless.len(), "harmless finding"),
         report.redaction_note()
     );
+    page
+}
+
+/// At most `guesses` guesses and `lines` lines.
+fn guesses(report: &Report, guesses: usize, lines: usize) -> String {
+    let mut page = String::new();
+    for (index, guess) in report.possible.iter().take(guesses).enumerate() {
+        if index == 0 {
+            page += "### Possible matches\n\nThese are guesses, not findings.\n\n";
+        }
+        let _ = write!(
+            page,
+            "#### {}\n\n**{}** `{}`. {}\n\n",
+            advice(&guess.title),
+            guess.label(),
+            guess.id,
+            advice(&guess.mismatch)
+        );
+        let _ = write!(page, "{}\n**Cause.** {}\n\n", block(guess.evidence.iter().map(quote)), advice(&guess.cause));
+        if !guess.fix.is_empty() {
+            let _ = write!(page, "**Fix.** {}\n\n", advice(&guess.fix));
+        }
+    }
+    if !report.unmatched.is_empty() && lines > 0 {
+        let shown = report.unmatched.iter().take(lines).map(|line| format!("{}: {}", line.place(), line.glimpse(700)));
+        let more = (report.unmatched.len() > lines).then(|| format!("and {} more", report.unmatched.len() - lines));
+        let text = shown.chain(more).collect::<Vec<_>>().join("\n");
+        let _ = write!(page, "### Lines that no signature matches\n\n{}\n", block([text].into_iter()));
+    }
     page
 }
 

@@ -1,6 +1,7 @@
 //! A finished report as text, Markdown, JSON or HTML. Nothing here opens an input.
 
 mod assets;
+mod guesses;
 mod html;
 mod investigation;
 mod log;

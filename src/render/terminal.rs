@@ -204,6 +204,12 @@ fn summary_page(report: &Report, terminal: Terminal, explained: usize, listed: u
             }
         });
     }
+    page.guesses(report, usize::from(causes.is_empty() && explained > 0), listed.min(3));
+    page.unmatched(
+        &report.unmatched_besides_errors(if causes.is_empty() { 3 } else { 0 }),
+        listed,
+        page.terminal.width * 3 / 2,
+    );
     page.next(report, if listed > 3 { 2 } else { 0 });
     let in_state = |state| report.findings.iter().filter(|finding| finding.state == state).count();
     let symptoms = report.findings.iter().filter(|finding| finding.is_open() && finding.root.is_some()).count();
@@ -251,6 +257,8 @@ pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Res
             .further_fixes(cause)
             .for_each(|symptom| page.paragraph("   Then: ", &format!("{}. {}", symptom.title, symptom.fix), PLAIN));
     }
+    page.guesses(report, usize::MAX, usize::MAX);
+    page.unmatched(&report.unmatched_besides_errors(0), usize::MAX, 400);
     page.next(report, usize::MAX);
     let (harmless, others): (Vec<_>, Vec<_>) =
         report.other_findings().into_iter().partition(|finding| finding.state == State::Harmless);

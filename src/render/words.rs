@@ -168,6 +168,12 @@ impl Finding {
     }
 }
 
+impl crate::report::Possible {
+    pub(super) fn label(&self) -> &'static str {
+        if self.harmless { "guess: probably harmless" } else { "guess" }
+    }
+}
+
 impl Evidence {
     pub(super) fn place(&self) -> String {
         let input = if self.input.starts_with("baseline ") { "baseline: " } else { "" };

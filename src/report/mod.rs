@@ -4,6 +4,7 @@ mod baseline;
 mod draft;
 mod holdings;
 mod investigation;
+mod possible;
 mod upstream;
 mod verdict;
 
@@ -15,6 +16,7 @@ use std::collections::BTreeMap;
 pub use baseline::{Baseline, Change, FactChange};
 pub use draft::Draft;
 pub use investigation::{Check, Next, NodeTally, Outcome, Step, StepStatus};
+pub use possible::Possible;
 pub use upstream::{Component, ComponentKind, Fix, Printed, Provenance, ReleaseNote, Site};
 
 use crate::model::Group;
@@ -48,6 +50,10 @@ pub struct Contents {
     pub notices: Vec<Notice>,
     /// Most important first.
     pub findings: Vec<Finding>,
+    /// Guesses for lines that no specific signature claims, likeliest first. They never count in the verdict.
+    pub possible: Vec<Possible>,
+    /// The lines that no signature matches, of each short paste that shows no open problem.
+    pub unmatched: Vec<Evidence>,
     /// Errors that no signature knows, most important first.
     pub unknown: Vec<Unknown>,
     /// Lines of further unrecognised errors, which are not listed.

@@ -93,6 +93,9 @@ impl<'a> LineScanner<'a> {
         at.stamp = at.stamp.or(self.inherited);
         self.inherited = at.stamp.filter(|stamp| !matches!(stamp, Stamp::Age(_)));
         track.end = at;
+        if self.is_paste {
+            self.found.pasted.note(self.matcher, &self.window, at, &self.anchors);
+        }
         if slot.follows_reboot {
             track.add_event(Event { kind: EventKind::Reboot, at });
         }
@@ -250,6 +253,7 @@ impl<'a> LineScanner<'a> {
             scanned.tracks.push(track);
         }
         scanned.selection.documents.splice(0..0, self.found.selection.documents);
+        scanned.pasted = self.found.pasted;
         self.found.credentials.into_iter().for_each(|(line, credential)| scanned.note_credential(line, credential));
     }
 }

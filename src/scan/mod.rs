@@ -3,6 +3,7 @@
 mod lifecycle;
 mod lines;
 mod matcher;
+mod pasted;
 mod prefilter;
 mod series;
 mod state;
@@ -47,6 +48,7 @@ pub struct Scanned {
     pub hidden: HiddenLines,
     /// The types in which lines are hidden because they have not been reviewed.
     pub unreviewed: BTreeSet<String>,
+    pub pasted: pasted::Pasted,
     pub checks: HealthChecks,
     pub tools: BTreeSet<Tool>,
     pub has_zoneless_times: bool,

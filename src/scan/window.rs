@@ -2,7 +2,7 @@
 
 use super::At;
 use crate::record::{CheckStatus, Line};
-use crate::text::whole_words;
+use crate::text::{last_link, whole_words};
 
 const BEFORE: u64 = 2;
 pub const AFTER: u64 = 3;
@@ -40,12 +40,18 @@ impl Excerpt {
             words => &text[start..start + words.len()],
         };
         let size = context.clone().map(|(_, line)| line.len().min(CONTEXT_LINE_BYTES + 4)).sum();
-        let mut excerpt =
-            Self { text: kept.into(), focus: focus - start, context: Vec::with_capacity(size), ends: Vec::new() };
+        let mut excerpt = Self {
+            text: with_chain_end(kept, &text[start + kept.len()..]),
+            focus: focus - start,
+            context: Vec::with_capacity(size),
+            ends: Vec::new(),
+        };
         for (number, line) in context {
             let shown = whole_words(line, CONTEXT_LINE_BYTES);
             excerpt.context.extend_from_slice(shown);
-            excerpt.context.extend_from_slice(if shown.len() < line.len() { " …".as_bytes() } else { b"" });
+            if shown.len() < line.len() {
+                excerpt.context.extend(" …".bytes().chain(innermost_words(&line[shown.len()..]).iter().copied()));
+            }
             excerpt.ends.push((number, excerpt.context.len()));
         }
         excerpt
@@ -60,6 +66,32 @@ impl Excerpt {
         lines.sort();
         lines
     }
+}
+
+/// Adds the end of an error chain that goes on in `rest`, with more on both sides than a report shows.
+fn with_chain_end(kept: &str, rest: &str) -> String {
+    if rest.len() <= KEPT_BYTES / 2 {
+        return [kept, rest].concat();
+    }
+    let Some(link) = last_link(rest) else { return kept.into() };
+    let earliest = rest.floor_char_boundary(link.saturating_sub(KEPT_BYTES / 4));
+    let start = rest[earliest..link].find(' ').map_or(link, |space| earliest + space);
+    let end = start + whole_words(&rest.as_bytes()[start..], KEPT_BYTES / 2).len();
+    [kept, " …", &rest[start..end], if end < rest.len() { " …" } else { "" }].concat()
+}
+
+/// The last link in the rest of a raw line, as far as it is plain words. Without its key, a value could escape the masks.
+fn innermost_words(rest: &[u8]) -> &[u8] {
+    const MAX_BYTES: usize = 120;
+    let starts_words = |at: &usize| rest.get(at + 2).is_some_and(u8::is_ascii_alphabetic);
+    let Some(link) = memchr::memmem::rfind_iter(rest, ": ").find(starts_words) else { return b"" };
+    let text = whole_words(&rest[link + 2..], MAX_BYTES);
+    let text = &text[..text.iter().position(|byte| b"\"\\,".contains(byte)).unwrap_or(text.len())];
+    let is_plain =
+        |word: &&[u8]| word.iter().all(|byte| byte.is_ascii_lowercase() || b"/-".contains(byte)) || word == b"EOF";
+    let lengths: Vec<usize> =
+        text.split(|byte| *byte == b' ').take_while(is_plain).map(|word| word.len() + 1).collect();
+    if lengths.len() > 1 || text == b"EOF" { &rest[link..=link + lengths.iter().sum::<usize>()] } else { b"" }
 }
 
 #[derive(Default)]

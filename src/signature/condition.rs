@@ -130,6 +130,23 @@ impl Condition {
         (!self.excepts(text)).then_some(captures)
     }
 
+    /// What the patterns capture in a message that need not match.
+    pub fn captures_in(&self, shared: &[Pattern], message: &str) -> Captures {
+        let mut captures = Captures::new();
+        for regex in self.regex.iter().chain(shared).filter_map(|pattern| pattern.compiled().ok()) {
+            capture(regex, message, &mut captures);
+        }
+        captures
+    }
+
+    /// Whether the message gives a value that does not pass its threshold.
+    pub fn falls_short(&self, shared: &[Pattern], message: &str) -> bool {
+        self.above.iter().any(|(name, threshold)| {
+            let value = self.captures_in(shared, message).get(name).and_then(|value| Amount::read(value));
+            value.is_some() && value <= threshold.value()
+        })
+    }
+
     pub fn excepts(&self, message: &str) -> bool {
         self.except.iter().any(|pattern| pattern.compiled().is_ok_and(|regex| regex.is_match(message.as_bytes())))
     }

@@ -220,6 +220,12 @@ impl Signature {
         self.matches.iter().any(|condition| condition.resource.as_deref() == Some("step"))
     }
 
+    /// The lines of the tests that it fires in. A built-in signature is loaded without its tests.
+    pub fn sample_lines(&self) -> impl Iterator<Item = &str> {
+        let firing = self.tests.iter().filter(|test| test.expect != Expectation::None);
+        firing.flat_map(|test| test.input.iter().chain(test.files.values())).flat_map(|text| text.lines())
+    }
+
     pub fn retry_period(&self) -> Millis {
         self.retry.map_or(15 * MINUTE, |retry| retry.0)
     }

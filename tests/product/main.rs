@@ -12,6 +12,7 @@ mod damage;
 mod diagnosis;
 mod documentation;
 mod false_comfort;
+mod guesses;
 mod mangled;
 mod pastes;
 mod redaction;
