@@ -68,9 +68,9 @@ pub fn rank(
         let origin = dossier.origin(log.file, log.node);
         omitted += log.track.dropped_unknown;
         for (template, unknown) in &log.track.unknown {
-            let is_short_paste = !dossier.files[log.file].scanned.pasted.is_long;
+            let is_listed = dossier.files[log.file].scanned.pasted.is_long || !is_remark(dossier, log, unknown);
             if !dossier.is_superseded(log, &unknown.series)
-                && !(is_short_paste && is_remark(dossier, log, unknown))
+                && is_listed
                 && !unknown.yields_to.iter().any(|signature| claimed.contains(&(*signature, origin)))
             {
                 by_template.entry(template).or_default().entry(origin).or_default().push((log, unknown));

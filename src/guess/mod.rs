@@ -68,8 +68,8 @@ impl<'a> Guesser<'a> {
             is_claimed = true;
             query.claimed.extend(index::stems(literal));
         }
-        // A general signature is better than nothing, but adds nothing to a finding.
-        let wants_general = !is_claimed && report.causes().next().is_none();
+        // A general signature is better than nothing, but adds nothing to a finding unless a cut hid it.
+        let wants_general = is_elided(query.text) || (!is_claimed && report.causes().next().is_none());
         let is_eligible = |wording: &Wording| {
             (wants_general || !wording.signature.general)
                 && wording.condition.looks_in(setting.source)
