@@ -47,7 +47,7 @@ class SshKeys(unittest.TestCase):
     def test_both_key_types_and_armour(self):
         for key_type, flags in [("ed25519", []), ("rsa", ["--armor"])]:
             subprocess.run(self.command_for(key_type, "", *flags), check=True, capture_output=True)
-            self.assertEqual(self.first_finding(), "kubelet-csr-unapproved")
+            self.assertEqual(self.first_finding(), "time-not-synced")
 
     def test_the_passphrase_is_asked_for_on_the_terminal(self):
         command = self.command_for("ed25519", "open sesame")
@@ -55,7 +55,7 @@ class SshKeys(unittest.TestCase):
         self.assertEqual((status, "the passphrase is wrong" in shown), (2, True))
         status, shown = self.on_terminal(command, b"open sesame\n")
         self.assertEqual((status, "Passphrase for" in shown), (0, True))
-        self.assertEqual(self.first_finding(), "kubelet-csr-unapproved")
+        self.assertEqual(self.first_finding(), "time-not-synced")
 
     def test_without_a_terminal_it_says_so(self):
         command = self.command_for("ed25519", "open sesame")

@@ -84,7 +84,7 @@ fn with_suspects(mut texts: Texts, open: &[&Suspect], all: usize) -> Texts {
         texts.cause +=
             &format!(" {}: {}.", if open.len() < all { "Still possible" } else { "Possible causes" }, names.join("; "));
     }
-    for suspect in open.iter().filter(|suspect| !suspect.fix.is_empty()) {
+    for suspect in open.iter().filter(|suspect| !suspect.fix.is_empty() && !suspect.needs_proof) {
         let mut letters = suspect.fix.chars();
         let is_word = letters.clone().nth(1).is_some_and(char::is_lowercase) && !suspect.fix.starts_with("Talos");
         let first: String =

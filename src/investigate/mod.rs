@@ -164,6 +164,10 @@ fn findings(dossier: &Dossier, paths: &Paths, cases: &[Case], causes: &Causes, o
     for (position, ranked) in order.iter().enumerate() {
         let root = order.iter().position(|other| other.ancestors.is_empty() && ranked.ancestors.contains(&other.index));
         findings[position].root = root.map(|at| findings[at].key.clone());
+        // A signature that names its symptom has a fix that covers it, unless the damage lasts.
+        let own = cases[ranked.index].signature;
+        findings[position].needs_own_fix &=
+            own.lasting || !ranked.ancestors.iter().any(|&cause| cases[cause].signature.explains(&own.id));
         for id in order
             .iter()
             .filter(|other| causes.0[ranked.index].contains(&other.index))

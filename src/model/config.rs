@@ -24,7 +24,7 @@ const SETTINGS: [(&str, &str, &str, &str); 24] = [
     ("apiserverconfigs.kubernetes", "/extraArgs", "/cluster/apiServer/extraArgs", "KubeAPIServerConfig/extraArgs"),
     (
         "apiserverconfigs.kubernetes",
-        "/serviceCIDRs",
+        "/serviceCIDR",
         "/cluster/network/serviceSubnets",
         "KubeNetworkConfig/serviceSubnets",
     ),

@@ -190,7 +190,7 @@ impl<'a> Kubernetes<'a> {
             api_servers: endpoints("kube-apiserver"),
             is_kubeprism_healthy: documents.value("kubeprismstatuses.kubernetes", "/spec/healthy"),
             pod_subnets: documents.values(MANIFESTS, "/spec/podCIDRs").or(|| filtered(0)),
-            service_subnets: documents.values(API, "/spec/serviceCIDRs").or(|| filtered(1)),
+            service_subnets: documents.values(API, "/spec/serviceCIDR").or(|| filtered(1)),
             node_ips: documents.values("nodeips.kubernetes", "/spec/addresses"),
             node_ip_subnets: documents.values("nodeipconfigs.kubernetes", "/spec/validSubnets"),
             cluster_dns: documents

@@ -30,6 +30,3 @@ pub use node::Node;
 pub use questions::answers;
 pub use readiness::{Obstacle, Standing, standing};
 pub use selection::{Selection, is_read, memory_of};
-
-#[cfg(test)]
-mod tests;

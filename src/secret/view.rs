@@ -31,10 +31,7 @@ impl<'a> View<'a> {
             let is_column = USUAL_WIDTHS.contains(&width) || around.iter().filter(|other| **other == width).count() > 1;
             width >= NARROWEST_TERMINAL
                 && widths[at + 1] <= width
-                && continues(
-                    lines[at + 1],
-                    is_column && (USUAL_WIDTHS.contains(&width) || !lines[at + 1].starts_with("  ")),
-                )
+                && continues(lines[at + 1], is_column && (USUAL_WIDTHS.contains(&width) || !lines[at + 1].starts_with("  ")) && !(is_field(lines[at]) && is_field(lines[at + 1])))
         };
         let cuts: Vec<_> = breaks.iter().enumerate().filter(is_cut).map(|(_, range)| range.clone()).collect();
         (!cuts.is_empty()).then(|| Self::without(text, cuts.into_iter()))
@@ -72,13 +69,16 @@ impl<'a> View<'a> {
 /// At a terminal's width anything but a new record goes on. Elsewhere only what cannot be a word of its own does.
 fn continues(next: &str, is_column: bool) -> bool {
     let word = next.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-    let is_field = next.trim_start_matches([' ', '-']).split(' ').next().is_some_and(|first| {
-        first.strip_suffix(':').is_some_and(|key| key.bytes().all(|byte| byte.is_ascii_alphabetic()))
-    });
+    
     let is_fragment = word.chars().any(char::is_alphabetic)
         && word.chars().skip(1).any(|c| c.is_ascii_digit() || (c.is_uppercase() && word.contains(char::is_lowercase)));
     let starts_anew = next.is_empty() || ["$ ", "```", "{\"", "time="].iter().any(|start| next.starts_with(start));
-    (is_fragment || (is_column && !is_field)) && !starts_anew && !is_stamped(next)
+    (is_fragment || is_column) && !starts_anew && !is_stamped(next)
+}
+
+fn is_field(line: &str) -> bool {
+    let key = line.trim_start_matches([' ', '-']).split(' ').next().and_then(|first| first.strip_suffix(':'));
+    key.is_some_and(|key| !key.is_empty() && key.bytes().all(|byte| byte.is_ascii_alphabetic()))
 }
 
 fn line_breaks(text: &str) -> impl Iterator<Item = Range<usize>> {

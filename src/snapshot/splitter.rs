@@ -129,6 +129,13 @@ impl Splitter {
             return;
         }
         let Some(resource) = self.resource.clone().or_else(|| type_of(&value)) else { return };
+        // A Kubernetes list has `metadata` of its own, beside its items.
+        if matches!(resource.as_str(), "nodes" | "pods")
+            && chunk.shape != Shape::Item
+            && value.get("spec").or(value.get("status")).is_none()
+        {
+            return;
+        }
         let names_node = match resource.as_str() {
             "nodes" => "/metadata/name",
             "pods" => "/spec/nodeName",

@@ -7,7 +7,7 @@ use crate::support::*;
 fn every_container_gives_the_same_findings_from_a_file_and_on_stdin() {
     let files = bundle("demo");
     let clean = report(zip(&files));
-    assert_eq!(clean["findings"][0]["id"], "kubelet-csr-unapproved");
+    assert_eq!(clean["findings"][0]["id"], "time-not-synced");
     let mut from_a_mac = renamed(&files, |name| format!("süpport 2/{name}"));
     from_a_mac
         .extend(files.iter().map(|(name, _)| (format!("__MACOSX/süpport 2/._{name}"), b"\0\x05\x16\x07\0\0".to_vec())));
@@ -27,11 +27,16 @@ fn every_container_gives_the_same_findings_from_a_file_and_on_stdin() {
         ("UTF-16", with_text(&utf16)),
     ];
     for (form, bytes) in forms {
-        let piped = Desk::new().pipe(&bytes, &["-", "-f", "json", "--redact", "none"]).json();
+        // The proof of a step names the input and the entry, which differ between the forms.
+let nodes = |report: &serde_json::Value| {
+let mut nodes = report["nodes"].clone();
+for step in nodes.as_array_mut().unwrap().iter_mut().flat_map(|node| node["steps"].as_array_mut().unwrap()) { step["evidence"].take(); }
+nodes };
+let piped = Desk::new().pipe(&bytes, &["-", "-f", "json", "--redact", "none"]).json();
         for other in [report(&bytes), piped] {
             assert_eq!(
-                (findings(&other), &other["nodes"], &other["complete"]),
-                (findings(&clean), &clean["nodes"], &true.into()),
+                (findings(&other), nodes(&other), &other["complete"]),
+                (findings(&clean), nodes(&clean), &true.into()),
                 "{form}"
             );
         }

@@ -36,12 +36,24 @@ fn state(id: &str, lines: &[(&str, &str)]) -> String {
 
 #[test]
 fn each_scenario_has_the_diagnosis_of_its_snapshot() {
-    for name in
-        ["demo", "scenarios/never-ready", "scenarios/control-plane-down", "scenarios/just-booted", "scenarios/healthy"]
-    {
+    for name in [
+        "demo",
+        "scenarios/never-ready",
+        "scenarios/control-plane-down",
+        "scenarios/just-booted",
+        "scenarios/healthy",
+        "scenarios/omni-config-error",
+    ] {
         let report = report(zip(&bundle(name)));
         let mut lines = vec![format!("{}: {}", report["verdict"]["status"], report["verdict"]["text"])];
-        lines.extend(rows(&report, "nodes").iter().map(Value::to_string));
+        lines.extend(rows(&report, "nodes").iter().map(|node| {
+            let mut node = node.clone();
+            node["steps"] = rows(&node, "steps")
+                .iter()
+                .map(|step| format!("{} {}", step["step"], step["status"]).replace('"', ""))
+                .collect();
+            node.to_string()
+        }));
         lines.extend(findings(&report).into_iter().filter(|line| !line.contains(" harmless ")));
         lines.extend(rows(&report, "unknown").iter().map(|unknown| format!("unknown: {}", unknown["template"])));
         assert_current(

@@ -39,7 +39,9 @@ fn the_readmes_examples_run() {
 #[test]
 fn the_command_reference_has_every_flag() {
     let reference = std::fs::read_to_string(project("docs/commands.md")).unwrap();
-    for command in ["", "batch", "logs", "redact", "signatures list", "signatures show", "signatures new"] {
+    for command in
+        ["", "batch", "get", "cat", "diff", "logs", "redact", "signatures list", "signatures show", "signatures new"]
+    {
         let help = Desk::new().run(&command.split_whitespace().chain(["--help"]).collect::<Vec<_>>()).ok();
         let flags = help.split(|c: char| !c.is_ascii_alphabetic() && c != '-').filter(|word| word.starts_with("--"));
         flags.for_each(|flag| assert!(reference.contains(flag), "{command} {flag}"));

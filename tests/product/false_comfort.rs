@@ -58,7 +58,7 @@ fn a_copy_is_read_unless_its_original_is() {
     let (desk, demo) = (Desk::new(), project("testdata/demo"));
     desk.put("folder/remarks.txt", "it began on Monday\n").run(&["redact", &demo, "-o", "folder/copy.zip"]).ok();
     for input in ["folder/copy.zip", "folder"] {
-        assert_eq!(desk.run(&[input, "-f", "json"]).json()["findings"][0]["id"], "kubelet-csr-unapproved");
+        assert_eq!(desk.run(&[input, "-f", "json"]).json()["findings"][0]["id"], "time-not-synced");
     }
     let files = bundle("demo");
     desk.put("two/before.zip", zip(&files)).put("two/after.zip", zip(&files));

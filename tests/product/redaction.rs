@@ -188,6 +188,6 @@ fn strict_also_masks_private_addresses_and_names_everywhere() {
         assert_eq!(names.iter().find(|name| output.contains(**name)), None);
     }
     let strict = desk.run(&["in.zip", "-f", "json", "--redact", "strict"]).json();
-    assert_eq!(strict["findings"][0]["nodes"][0], strict["nodes"][0]["name"]);
+    assert_eq!(strict["findings"][0]["nodes"][0], strict["nodes"][3]["name"]);
     assert!(strict["redaction"]["masked"]["host"].as_u64() >= Some(3));
 }

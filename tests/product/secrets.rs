@@ -109,6 +109,9 @@ fn outputs(desk: &Desk, input: &str, flags: &[&str]) -> Vec<(String, String)> {
         "old.txt --baseline @ -f json",
         "logs @",
         "logs @ -f json",
+        "cat @",
+        "get @",
+        "diff @",
         "batch @ @ -o all",
         "redact @ -o copy.zip",
     ];

@@ -161,3 +161,33 @@ pub fn assert_current(path: &str, actual: &str) {
     let difference = stored.lines().zip(actual.lines()).find(|(stored, actual)| stored != actual);
     assert!(stored == actual, "{path} is stale ({difference:?}); run UPDATE_SNAPSHOTS=1 cargo test, and read the diff");
 }
+
+/// Replaces text in each entry whose path ends so. It must be there.
+#[track_caller]
+pub fn edit(files: &mut Files, ending: &str, old: &str, new: &str) {
+    let mut fitting = files.iter_mut().filter(|(path, _)| path.ends_with(ending)).peekable();
+    assert!(fitting.peek().is_some(), "no {ending}");
+    for (path, bytes) in fitting {
+        let text = String::from_utf8(bytes.clone()).unwrap();
+        assert!(text.contains(old), "no `{old}` in {path}");
+        *bytes = text.replace(old, new).into_bytes();
+    }
+}
+
+/// A resource's file in a bundle, from each document's id and the lines of its spec.
+pub fn resource(node: &str, name: &str, documents: &[(&str, &str)]) -> Files {
+    let document =
+        |(id, spec): &(&str, &str)| format!("metadata:\n    id: {id}\nspec:\n    {}\n", spec.replace('\n', "\n    "));
+    vec![(
+        format!("{node}/resources/{name}.talos.dev.yaml"),
+        documents.iter().map(document).collect::<Vec<_>>().join("---\n").into_bytes(),
+    )]
+}
+
+/// The ids of the open findings of severity warning or worse, in their order.
+pub fn problems(report: &Value) -> Vec<&str> {
+    let is_problem = |finding: &&Value| {
+        (finding["state"] == "active" || finding["state"] == "recurring") && finding["severity"] != "info"
+    };
+    rows(report, "findings").iter().filter(is_problem).map(|finding| finding["id"].as_str().unwrap()).collect()
+}

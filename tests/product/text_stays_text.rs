@@ -35,7 +35,7 @@ fn markdown_shows_it_as_typed_and_activates_nothing() {
         }
     }
     assert!(quoted.contains(&HOSTILE.replace('\x1b', "␛").replace('\x07', "␇")));
-    assert_eq!(cells, 12);
+    assert_eq!(cells, 14);
     assert!(markdown.contains("`<b>@node\\|") || markdown.contains("`` <b>@node\\|"));
 }
 
