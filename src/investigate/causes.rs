@@ -108,7 +108,8 @@ impl Linker<'_> {
         let is_lead = !symptom.steps.is_empty();
         // Its suspects have been tested, and the cause is one that was ruled out, or another was confirmed.
         // The end of its own line narrows a symptom down, but a cause that names it may still be behind that.
-let is_settled = symptom.confirmed().is_some_and(|tested| !tested.suspect.rests_on_the_line()) && symptom.knows_why()
+        let is_settled = symptom.confirmed().is_some_and(|tested| !tested.suspect.rests_on_the_line())
+            && symptom.knows_why()
             || symptom.tested.iter().any(|tested| {
                 tested.outcome == crate::report::Outcome::RuledOut && tested.suspect.finding.contains(&from.id)
             });

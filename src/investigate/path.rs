@@ -177,7 +177,10 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn status_of(&self, layer: Layer, obstacle: &Obstacle) -> StepStatus {
-        let is_own_failure = obstacle.has_failed && matches!(layer, Layer::Kubelet | Layer::Etcd | Layer::Ready);
+        let is_earlier_steps =
+            obstacle.component.is_some() && self.steps.iter().any(|step| step.component == obstacle.component);
+        let is_own_failure =
+            obstacle.has_failed && !is_earlier_steps && matches!(layer, Layer::Kubelet | Layer::Etcd | Layer::Ready);
         match self.is_overdue(layer, obstacle) {
             _ if self.waits(layer, is_own_failure) => StepStatus::Waiting,
             Some(true) => StepStatus::Blocked,

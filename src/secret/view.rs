@@ -31,7 +31,12 @@ impl<'a> View<'a> {
             let is_column = USUAL_WIDTHS.contains(&width) || around.iter().filter(|other| **other == width).count() > 1;
             width >= NARROWEST_TERMINAL
                 && widths[at + 1] <= width
-                && continues(lines[at + 1], is_column && (USUAL_WIDTHS.contains(&width) || !lines[at + 1].starts_with("  ")) && !(is_field(lines[at]) && is_field(lines[at + 1])))
+                && continues(
+                    lines[at + 1],
+                    is_column
+                        && (USUAL_WIDTHS.contains(&width) || !lines[at + 1].starts_with("  "))
+                        && !(is_field(lines[at]) && is_field(lines[at + 1])),
+                )
         };
         let cuts: Vec<_> = breaks.iter().enumerate().filter(is_cut).map(|(_, range)| range.clone()).collect();
         (!cuts.is_empty()).then(|| Self::without(text, cuts.into_iter()))
@@ -69,7 +74,7 @@ impl<'a> View<'a> {
 /// At a terminal's width anything but a new record goes on. Elsewhere only what cannot be a word of its own does.
 fn continues(next: &str, is_column: bool) -> bool {
     let word = next.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
-    
+
     let is_fragment = word.chars().any(char::is_alphabetic)
         && word.chars().skip(1).any(|c| c.is_ascii_digit() || (c.is_uppercase() && word.contains(char::is_lowercase)));
     let starts_anew = next.is_empty() || ["$ ", "```", "{\"", "time="].iter().any(|start| next.starts_with(start));

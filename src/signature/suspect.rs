@@ -31,9 +31,9 @@ pub struct Suspect {
     /// The command whose output would decide it.
     pub command: Option<String>,
     /// Its fix rests on what confirms it, so it is left out while this is undecided.
-#[serde(default)]
-pub needs_proof: bool,
-/// A step of the path to Ready. Blocked, it confirms this suspect; passed, it rules it out.
+    #[serde(default)]
+    pub needs_proof: bool,
+    /// A step of the path to Ready. Blocked, it confirms this suspect; passed, it rules it out.
     pub step: Option<Layer>,
     /// The ids of findings. One that is open at the time confirms this suspect, and becomes the cause.
     #[serde(default)]

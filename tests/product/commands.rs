@@ -13,10 +13,7 @@ fn with_demo() -> Desk {
 fn with_no_options_it_prints_a_summary_and_writes_a_page() {
     let desk = with_demo();
     let summary = desk.run(&["support.zip"]).ok();
-    assert!(
-        summary.starts_with("PROBLEMS: ")
-            && summary.ends_with("Report: support-report.html\n")
-    );
+    assert!(summary.starts_with("PROBLEMS: ") && summary.ends_with("Report: support-report.html\n"));
     assert!(summary.lines().count() <= 40 && !summary.contains('\x1b'));
     let page = desk.read("support-report.html");
     assert!(

@@ -28,11 +28,15 @@ fn every_container_gives_the_same_findings_from_a_file_and_on_stdin() {
     ];
     for (form, bytes) in forms {
         // The proof of a step names the input and the entry, which differ between the forms.
-let nodes = |report: &serde_json::Value| {
-let mut nodes = report["nodes"].clone();
-for step in nodes.as_array_mut().unwrap().iter_mut().flat_map(|node| node["steps"].as_array_mut().unwrap()) { step["evidence"].take(); }
-nodes };
-let piped = Desk::new().pipe(&bytes, &["-", "-f", "json", "--redact", "none"]).json();
+        let nodes = |report: &serde_json::Value| {
+            let mut nodes = report["nodes"].clone();
+            for step in nodes.as_array_mut().unwrap().iter_mut().flat_map(|node| node["steps"].as_array_mut().unwrap())
+            {
+                step["evidence"].take();
+            }
+            nodes
+        };
+        let piped = Desk::new().pipe(&bytes, &["-", "-f", "json", "--redact", "none"]).json();
         for other in [report(&bytes), piped] {
             assert_eq!(
                 (findings(&other), nodes(&other), &other["complete"]),

@@ -189,7 +189,7 @@ fn a_step_that_is_ok_closes_what_says_it_is_down() {
     let state = |mut files: Files| {
         let line = "user: warning: [2025-10-14T09:57:00Z]: [talos] controller failed {\"controller\": \"k8s.NodeApplyController\", \"error\": \"Get https://127.0.0.1:7445/api: dial tcp 127.0.0.1:7445: connect: connection refused\"}\n";
         append(&mut files, "10.20.0.21/dmesg.log", line);
-        finding(&report(zip(&files)), "api-server-unreachable")["state"].clone()
+        finding(&report(zip(&files)), "kubeprism-not-listening")["state"].clone()
     };
     let logs: Files = bundle("demo")
         .into_iter()

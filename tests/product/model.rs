@@ -48,8 +48,10 @@ fn a_bundles_tables_give_services_and_usage() {
 #[test]
 fn a_value_has_a_second_source() {
     let kubelet = resource("a", "kubeletspecs.kubernetes", &[("kubelet", "image: ghcr.io/siderolabs/kubelet:v1.31.4")]);
-    let dmesg =
-        one("a/dmesg.log", "kern: info: [2025-03-03T10:00:00Z]: Command line: talos.platform=nocloud slab_nomerge\n");
+    let dmesg = one(
+        "a/dmesg.log",
+        "kern: info: [2025-03-03T10:00:00Z]: Kernel command line: talos.platform=nocloud slab_nomerge\n",
+    );
     let report = of_bundle(&[kubelet, dmesg]);
     assert_eq!([fact(&report, "kubernetes"), fact(&report, "platform")], [Some("v1.31.4"), Some("nocloud")]);
 }

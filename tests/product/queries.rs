@@ -34,7 +34,7 @@ fn get_takes_talosctls_names_and_prints_each_format() {
 
 #[test]
 fn get_has_the_columns_and_aliases_of_the_bundles_own_definitions() {
-    let definition = "type: Looms.mill.talos.dev\ndisplayType: Loom\naliases: [loom, looms, lm]\nprintColumns:\n  - name: Threads\n    jsonPath: '{.threads}'";
+    let definition = "type: Looms.mill.talos.dev\ndisplayType: Loom\nallAliases: [loom, looms, lm]\nprintColumns:\n  - name: Threads\n    jsonPath: '{.threads}'";
     let files = [
         resource("a", "resourcedefinitions.meta", &[("looms.mill.talos.dev", definition)]),
         resource("a", "looms.mill", &[("first", "threads: 12")]),
