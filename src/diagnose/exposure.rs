@@ -50,7 +50,7 @@ fn places(dossier: &Dossier) -> BTreeMap<Credential, Vec<String>> {
 fn warning(credential: Credential, place: &str) -> String {
     let (what, remedy) = credential.described();
     format!(
-        "the input holds {what} in clear{place}; post only a masked report, or a copy from talosdiag redact. If you have posted it already, {remedy}"
+        "the input holds, in clear{place}, {what}; post only a masked report, or a copy from talosdiag redact. If you have posted it already, {remedy}"
     )
 }
 

@@ -1,14 +1,17 @@
 //! A finding's title, cause and fix, once its suspects have been tested.
 
 use super::case::Case;
+use super::chain::innermost;
 use super::held;
-use super::suspects::is_cut;
 use crate::diagnose::dossier::Dossier;
 use crate::diagnose::file::NodeId;
 use crate::report::{Evidence, Outcome, Shows};
 use crate::signature::{Captures, Signature, Suspect};
 
 const OUTLIER: &str = "{outlier} stands out, with {contrast} on the other nodes. ";
+
+/// They keep their capital in the middle of a sentence.
+const NAMES: [&str; 8] = ["Talos", "Omni", "Kube", "Cilium", "Flannel", "Calico", "Longhorn", "Proxmox"];
 
 pub struct Texts {
     pub title: String,
@@ -68,12 +71,13 @@ fn undecided(case: &Case, (cause, fix): (&str, &str), evidence: &[Evidence], val
         case.tested.iter().filter(|tested| tested.outcome == Outcome::Unknown).map(|tested| tested.suspect).collect();
     let mut texts =
         Texts { title: case.signature.title.clone(), cause: cause.trim_end().into(), fix: fix.trim_end().into() };
-    let reads_the_chain = case.tested.iter().any(|tested| tested.suspect.rests_on_the_line());
+    // With one known end, the others are just the failure's usual forms.
+    let known_ends = case.tested.iter().filter(|tested| tested.suspect.reads_the_line()).count();
+    let reads_the_chain = known_ends > 1 && case.signature.is_symptom();
     let line = evidence.iter().find(|evidence| evidence.shows == Shows::Failure).filter(|_| reads_the_chain);
     if let Some(end) = line.and_then(|line| innermost(&line.text)) {
         values.insert("innermost".into(), end.into());
-        texts.cause +=
-            " The error ends in “{innermost}”, which talosdiag does not know, so the cause is not established.";
+        texts.cause += " The error ends in “{innermost}”, which matches none of the known causes, so the cause is not established.";
     }
     with_suspects(texts, &open, case.tested.len())
 }
@@ -86,23 +90,13 @@ fn with_suspects(mut texts: Texts, open: &[&Suspect], all: usize) -> Texts {
     }
     for suspect in open.iter().filter(|suspect| !suspect.fix.is_empty() && !suspect.needs_proof) {
         let mut letters = suspect.fix.chars();
-        let is_word = letters.clone().nth(1).is_some_and(char::is_lowercase) && !suspect.fix.starts_with("Talos");
+        let is_word = letters.clone().nth(1).is_some_and(|second| second.is_lowercase() || second == ' ')
+            && !NAMES.iter().any(|name| suspect.fix.starts_with(name));
         let first: String =
             letters.next().into_iter().map(|first| if is_word { first.to_ascii_lowercase() } else { first }).collect();
         texts.fix += &format!(" If {}: {first}{}", suspect.name, letters.as_str());
     }
     texts
-}
-
-/// The last link of a Go error's chain, if the line has one and is whole.
-fn innermost(line: &str) -> Option<&str> {
-    let error = [" error=", " err="].iter().find_map(|key| Some(line.split_once(key)?.1)).unwrap_or(line);
-    let (_, end) = error.rsplit_once(": ").filter(|_| !is_cut(error))?;
-    let next_field = end
-        .match_indices(' ')
-        .find(|(at, _)| end[at + 1..].split(' ').next().is_some_and(|word| word.contains('=') && word.len() > 1));
-    Some(end[..next_field.map_or(end.len(), |(at, _)| at)].trim_matches(['"', ' ', '}']))
-        .filter(|end| (4..300).contains(&end.len()))
 }
 
 /// Each with the space after it. A full stop inside a command ends nothing.
@@ -147,19 +141,5 @@ fn with_local_commands(dossier: &Dossier, node: NodeId, sentence: &str) -> Strin
         sentence.split('`').enumerate().map(part).collect::<Vec<_>>().join("`")
     } else {
         sentence.into()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_innermost_error_is_the_last_link() {
-        assert_eq!(
-            innermost(r#"pull failed error=get "a": dial: the loom is jammed image=b"#),
-            Some("the loom is jammed")
-        );
-        assert_eq!(innermost("pull failed error=get: the lo..."), None);
     }
 }

@@ -4,6 +4,7 @@
 mod advice;
 mod case;
 mod causes;
+mod chain;
 mod closing;
 mod comparison;
 mod evidence;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde_json::Value;
 
+use super::chain::innermost;
 use super::path::Paths;
 use crate::diagnose::answered;
 use crate::diagnose::candidate::Candidate;
@@ -111,7 +112,7 @@ impl<'e, 'a> Examiner<'e, 'a> {
         let unshown = || {
             self.own_lines(occurrence)
                 .next()
-                .filter(|(_, sample)| suspect.rests_on_the_line() && !is_cut(&sample.excerpt.text))
+                .filter(|(_, sample)| suspect.rests_on_the_line() && innermost(&sample.excerpt.text).is_some())
         };
         let (outcome, found) = match () {
             () if let Some(found) = ruled_out() => (Outcome::RuledOut, found),
@@ -259,9 +260,4 @@ impl<'e, 'a> Examiner<'e, 'a> {
     fn quote(&self, file: usize, node: NodeId, sample: &Sample, shows: Shows) -> Evidence {
         Quoted { file, node, sample, shows }.evidence(self.dossier)
     }
-}
-
-/// Talos, or whoever pasted it, has shortened the line.
-pub fn is_cut(text: &str) -> bool {
-    text.contains("...") || text.contains('…')
 }

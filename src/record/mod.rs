@@ -106,6 +106,8 @@ pub struct Line<'a> {
     pub stamp: Option<Stamp>,
     pub check: Option<CheckStatus>,
     pub follows_reboot: bool,
+    /// It is part of a machine config, so no program's message, whatever its words.
+    pub is_setting: bool,
 }
 
 #[derive(Debug, Default)]

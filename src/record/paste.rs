@@ -171,7 +171,15 @@ impl Reader {
     fn flush(&mut self, emit: &mut impl FnMut(Line)) {
         let Some(Pending { number, text, node, stamp, follows_reboot, .. }) = self.pending.take() else { return };
         let check = self.remarks.checks.observe(&text);
-        emit(Line { number, text: text.as_bytes(), quote: None, node: node.as_deref(), stamp, check, follows_reboot });
+        emit(Line {
+            number,
+            text: text.as_bytes(),
+            node: node.as_deref(),
+            stamp,
+            check,
+            follows_reboot,
+            ..Line::default()
+        });
     }
 
     fn continue_block(&mut self, node: Option<&str>, text: &str) -> bool {

@@ -146,7 +146,8 @@ fn evidence(first: &str, line: &str, next: &str, nesting: Nesting, is_continued:
     let part = next.trim_start();
     let (last_word, first_word) = (line.rsplit(' ').next()?, part.split(' ').next()?);
     let is_record = first.trim().contains(' ') && !opening::is_prompt(first) && !shape::is_prose(first);
-    let is_outer_key = shape::is_yaml_key(first) && shape::is_yaml_key(next) && shape::indent(first) > 0;
+    let is_yaml = shape::is_yaml_key(first) || first.trim_start().starts_with("- ");
+    let is_outer_key = is_yaml && shape::is_yaml_key(next) && shape::indent(first) > 0;
     if !is_record || shape::is_sibling(first, next) || (is_outer_key && !line.ends_with(':')) {
         return None;
     }

@@ -71,7 +71,7 @@ impl<'a> LineScanner<'a> {
 
     fn examine(&mut self, order: u64) {
         let slot = self.window.slot(order);
-        let may_be_error = self.matcher.pick(&slot.text, self.source, &mut self.anchors);
+        let may_be_error = self.matcher.pick(&slot.text, self.source, &mut self.anchors) && !slot.is_setting;
         let is_picked = may_be_error || !self.anchors.is_empty();
         let is_last = order + 1 == self.window.len;
         let track = &mut self.found.tracks[slot.track];
@@ -93,7 +93,7 @@ impl<'a> LineScanner<'a> {
         at.stamp = at.stamp.or(self.inherited);
         self.inherited = at.stamp.filter(|stamp| !matches!(stamp, Stamp::Age(_)));
         track.end = at;
-        if self.is_paste {
+        if self.is_paste && !slot.is_setting {
             self.found.pasted.note(self.matcher, &self.window, at, &self.anchors);
         }
         if slot.follows_reboot {

@@ -127,7 +127,7 @@ fn scan_loose(reader: &mut dyn Read, scanner: &mut impl Sink, scanned: &mut Scan
     let mut take = |line: Line| {
         let text = crate::text::lossy(line.text);
         yaml.push(line.number, &text, scanner);
-        tables.push(line, &text, scanner);
+        tables.push(Line { is_setting: yaml.is_in_config() && text.starts_with([' ', '#']), ..line }, &text, scanner);
     };
     let mut fields = Fields::new(None);
     scanned.cut_lines = record::for_each_line(reader, |raw| {

@@ -19,6 +19,7 @@ pub struct Slot {
     pub quote: Option<String>,
     pub check: Option<CheckStatus>,
     pub follows_reboot: bool,
+    pub is_setting: bool,
 }
 
 /// A line's words, and the raw lines around it.
@@ -107,7 +108,7 @@ impl Window {
         slot.text.clear();
         slot.text.extend_from_slice(line.text);
         (slot.track, slot.quote) = (track, line.quote.map(str::to_owned));
-        (slot.check, slot.follows_reboot) = (line.check, line.follows_reboot);
+        (slot.check, slot.follows_reboot, slot.is_setting) = (line.check, line.follows_reboot, line.is_setting);
         self.len += 1;
     }
 

@@ -59,6 +59,10 @@ impl Suspect {
         self.group.as_ref().map_or(std::slice::from_ref(self), |name| groups().get(name).map_or(&[], Vec::as_slice))
     }
 
+    pub fn reads_the_line(&self) -> bool {
+        self.confirm.iter().any(|condition| !condition.line.is_empty())
+    }
+
     /// Only the finding's own line can show it, so a line that does not is proof against it.
     pub fn rests_on_the_line(&self) -> bool {
         let is_line = |condition: &Condition| condition.contains.is_empty() && condition.resource.is_none();

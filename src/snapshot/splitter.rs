@@ -92,6 +92,10 @@ impl Splitter {
         chunk.append(number, indent, line);
     }
 
+    pub fn is_in_config(&self) -> bool {
+        self.chunk.as_ref().is_some_and(|chunk| chunk.shape == Shape::Config)
+    }
+
     pub fn finish(&mut self, sink: &mut dyn Sink) {
         let Some(mut chunk) = self.chunk.take() else { return };
         let is_too_large = chunk.text.len() > MAX_DOCUMENT_BYTES;

@@ -148,9 +148,7 @@ fn omnis_errors_are_reported_in_its_own_words() {
     let report = of_bundle(&[bundle("scenarios/omni-config-error")]);
     assert_eq!(report["verdict"]["status"], "problems");
     assert!(problems(&report).iter().filter(|id| id.starts_with("omni-")).count() >= 2, "{:?}", findings(&report));
-    assert!(
-        rows(&report, "marks").iter().any(|mark| mark["time"].as_str().is_some_and(|time| time.contains("T12:08")))
-    );
+    assert_eq!(rows(&report, "marks").iter().filter(|mark| mark["kind"] == "config-change").count(), 2);
 }
 
 #[test]
@@ -186,4 +184,18 @@ fn members_without_files_are_named_and_only_ready_ones_leave_it_healthy() {
         report["verdict"]["status"].clone()
     };
     assert_eq!([None, Some("True"), Some("False")].map(with_member), ["inconclusive", "healthy", "problems"]);
+}
+
+#[test]
+fn a_key_after_a_list_item_stays_a_key() {
+    let patch = "machine:\n  features:\n    kubernetesTalosAPIAccess:\n      enabled: true\n      allowedRoles:\n        - os:admin\n      allowedKubernetesNamespaces:\n        - default\n";
+    assert_eq!(finding(&report(patch), "config-talos-admin-from-default-namespace")["state"], "active");
+}
+
+#[test]
+fn a_configs_comments_and_values_are_no_errors() {
+    let report = report(
+        "version: v1alpha1\nmachine:\n  type: worker\n  # env:\n  #   LOG_LEVEL: error\n  # - content: '...' # The contents of the file.\n  sysctls:\n    kernel.panic: '10'\n",
+    );
+    assert!(["findings", "unknown", "possible"].iter().all(|key| rows(&report, key).is_empty()), "{report}");
 }
