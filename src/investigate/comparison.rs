@@ -15,7 +15,8 @@ const ENOUGH_LINES: u64 = 10;
 /// Adds the values for `advice::OUTLIER`.
 pub fn of(dossier: &Dossier, case: &Case, values: &mut Captures) -> (Vec<NodeTally>, Option<String>) {
     let measured: Vec<&String> = case.signature.matches.iter().flat_map(|condition| condition.above.keys()).collect();
-    let (mut rows, mut places): (Vec<(Option<f64>, NodeTally)>, BTreeMap<usize, usize>) = Default::default();
+    let mut rows: Vec<(Option<f64>, NodeTally)> = Vec::new();
+    let mut places = BTreeMap::new();
     for occurrence in &case.occurrences {
         let Some(node) = dossier.nodes[occurrence.node()].owned_name() else { continue };
         let place = *places.entry(occurrence.node()).or_insert(rows.len());

@@ -344,9 +344,11 @@ impl<'a> Node<'a> {
 /// Each node lists all the others, so without a limit the facts grow with the square of their number.
 const MAX_MEMBERS: usize = 50;
 
+type ByNode<'f> = Vec<(usize, Option<&'f Fact<'f>>)>;
+
 /// The facts on which the nodes are expected to agree and do not: group, name, and each node's value. A node that
 /// shows nothing of a fact's kind is left out of it, since unknown is no difference.
-pub fn differences<'f>(nodes: &[(&Node, &'f [Fact])]) -> Vec<(Group, &'f str, Vec<(usize, Option<&'f Fact<'f>>)>)> {
+pub fn differences<'f>(nodes: &[(&Node, &'f [Fact])]) -> Vec<(Group, &'f str, ByNode<'f>)> {
     let mut by_name: BTreeMap<(Group, &str), BTreeMap<usize, &Fact>> = BTreeMap::new();
     for (index, (_, facts)) in nodes.iter().enumerate() {
         for fact in facts.iter().filter(|fact| matches!(fact.nature, Shared | OfControlPlanes)) {
