@@ -7,7 +7,7 @@ use super::path::Paths;
 use crate::diagnose::answered;
 use crate::diagnose::dossier::Dossier;
 use crate::diagnose::evidence::Quoted;
-use crate::diagnose::file::Log;
+use crate::diagnose::file::{Log, NodeId};
 use crate::diagnose::index::Trace;
 use crate::diagnose::occurrence::Occurrence;
 use crate::report::{Evidence, Shows, State};
@@ -65,16 +65,19 @@ pub fn of(dossier: &Dossier, paths: &Paths, candidate: &Case) -> (Vec<Evidence>,
         chosen.extend(last_errors.into_iter().chain(circumstances).chain(recovery).filter(&mut is_new));
     }
     let mut evidence: Vec<Evidence> = chosen.iter().map(|quoted| quoted.evidence(dossier)).collect();
-    for &(node, layer) in candidate.steps.iter().take(EXPLAINED_OCCURRENCES) {
-        for proof in paths.step(node, layer).into_iter().flat_map(|step| &step.proofs) {
+    let of_step = |&(node, layer): &(NodeId, Layer)| {
+        paths.step(node, layer).into_iter().flat_map(|step| &step.proofs).map(move |proof| {
             let sample = answered::quote(proof, &Captures::new());
-            evidence.extend(
-                Some(Quoted { file: proof.file, node, sample: &sample, shows: Shows::CapturedState })
-                    .filter(&mut is_new)
-                    .map(|quoted| quoted.evidence(dossier)),
-            );
-        }
-    }
+            Quoted { file: proof.file, node, sample: &sample, shows: Shows::CapturedState }.evidence(dossier)
+        })
+    };
+    let mut proofs: Vec<Evidence> = candidate.steps.iter().take(EXPLAINED_OCCURRENCES).flat_map(of_step).collect();
+    // What blocks the step comes before any other state, but after the finding's own first quote.
+    let is_same = |a: &Evidence, b: &Evidence| (&a.path, a.line) == (&b.path, b.line);
+    proofs.retain(|proof| evidence.first().is_none_or(|first| !is_same(first, proof)));
+    evidence.retain(|known| !proofs.iter().any(|proof| is_same(known, proof)));
+    let place = (1..evidence.len()).find(|&at| evidence[at].shows == Shows::CapturedState).unwrap_or(evidence.len());
+    evidence.splice(place..place, proofs);
     (evidence, values)
 }
 
