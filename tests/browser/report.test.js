@@ -91,7 +91,7 @@ test("times switch between UTC, local and since boot", () => inReport([demo], { 
 
 test("commands and the Markdown can be copied, and an anchor opens its finding", () => inReport([demo], {}, async (page) => {
   const clipboard = async () => (await page.locator("#_toast:not(:empty)").waitFor(), page.evaluate(() => navigator.clipboard.readText()));
-  const command = page.locator(".advice code[tabindex='0']").first();
+  const command = page.locator(".advice code[tabindex='0']:visible").first();
   await command.press("Enter");
   assert.equal(await clipboard(), await command.textContent());
   await page.getByRole("button", { name: "Copy as Markdown" }).click();
