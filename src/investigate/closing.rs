@@ -18,8 +18,9 @@ use crate::vocabulary::Layer;
 
 /// State is collected a little before or after the logs, so a failure this fresh outranks it.
 const FRESH: Millis = MINUTE;
-/// How long a ready node must have gone without a line from its boot.
-const AFTER_BOOT: Millis = 5 * MINUTE;
+/// How long a ready node must have gone without a line from its boot, or from a brief outage.
+const SETTLED: Millis = 5 * MINUTE;
+const BRIEF: Millis = 5 * MINUTE;
 
 pub fn close(database: &Database, dossier: &Dossier, paths: &Paths, occurrences: &mut [Occurrence]) {
     let mut histories = HashMap::new();
@@ -44,7 +45,8 @@ pub fn close(database: &Database, dossier: &Dossier, paths: &Paths, occurrences:
         let reason = passed_step(signature, occurrence, paths)
             .or_else(|| ready_pod(signature, occurrence, dossier, last))
             .or_else(|| recovered_peer(occurrence, dossier, last))
-            .or_else(|| lone_boot_line(occurrence, history, last, quiet));
+            .or_else(|| lone_boot_line(occurrence, history, last, quiet))
+            .or_else(|| short_outage(signature, occurrence, paths, last, quiet));
         if let Some(reason) = reason {
             (occurrence.state, occurrence.reason) = state::ended(&occurrence.episodes, history, Some(reason), true);
         }
@@ -54,10 +56,27 @@ pub fn close(database: &Database, dossier: &Dossier, paths: &Paths, occurrences:
 /// A step says little about one link, volume or image among many, so a signature with such a subject is left alone.
 fn passed_step(signature: &Signature, occurrence: &Occurrence, paths: &Paths) -> Option<String> {
     let layer = layers::of(signature, occurrence.subject).filter(|_| layers::says_down(signature, occurrence))?;
-    let is_of_whole_step =
-        !matches!(signature.subject, Some(Subject::Other(_))) && !matches!(layer, Layer::Images | Layer::Volumes);
+    let is_of_whole_step = !matches!(signature.subject, Some(Subject::Other(_)))
+        && !matches!(layer, Layer::Config | Layer::Images | Layer::Volumes);
     (is_of_whole_step && paths.status(occurrence.node(), layer) == StepStatus::Ok)
         .then(|| format!("the step {layer} is ok at capture"))
+}
+
+/// A stall, or a step's complaint, that was brief and that a ready node has long outlived. Damage is not among them.
+fn short_outage(
+    signature: &Signature,
+    occurrence: &Occurrence,
+    paths: &Paths,
+    last: &Episode,
+    quiet: Millis,
+) -> Option<String> {
+    let is_passed = |layer| paths.status(occurrence.node(), layer) == StepStatus::Ok;
+    let is_of_passed_step = layers::of(signature, occurrence.subject)
+        .is_some_and(|layer| is_passed(layer) && !matches!(layer, Layer::Config | Layer::Images | Layer::Volumes));
+    let is_stall = signature.matches.iter().any(|condition| !condition.above.is_empty());
+    let is_brief = last.duration().is_some_and(|duration| duration < BRIEF && quiet > SETTLED.max(2 * duration));
+    (is_brief && is_passed(Layer::Ready) && (is_of_passed_step || is_stall) && signature.retry.is_none())
+        .then(|| format!("it was brief, and ended {} before the node was captured ready", spoken(quiet)))
 }
 
 fn ready_pod(signature: &Signature, occurrence: &Occurrence, dossier: &Dossier, last: &Episode) -> Option<String> {
@@ -97,6 +116,6 @@ fn recovered_peer(occurrence: &Occurrence, dossier: &Dossier, last: &Episode) ->
 fn lone_boot_line(occurrence: &Occurrence, history: &BootHistory, last: &Episode, quiet: Millis) -> Option<String> {
     let is_ready = history.dossier.cluster.nodes[occurrence.origin.node].is_ready().is(true).is_some();
     let is_lone = last.duration().is_some_and(|duration| duration < FRESH) && history.is_during_startup(last.last);
-    (is_ready && is_lone && quiet > AFTER_BOOT)
+    (is_ready && is_lone && quiet > SETTLED)
         .then(|| format!("seen only while the node started, {} before capture", spoken(quiet)))
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::case::Case;
-use super::path::Paths;
+use super::path::{Paths, Step};
 use crate::diagnose::answered;
 use crate::diagnose::dossier::Dossier;
 use crate::diagnose::evidence::Quoted;
@@ -131,20 +131,22 @@ fn last_errors<'a>(dossier: &'a Dossier, paths: &Paths, case: &Case, occurrence:
         .and_then(|&(node, layer)| paths.step(node, layer));
     let named = occurrence.subject.filter(|_| case.signature.names_failed_program());
     let logs = dossier.logs_in(occurrence.origin);
-    if let Some(program) = step.and_then(|step| step.component.as_deref()).or(named) {
-        for &log in logs.iter().filter(|log| dossier.files[log.file].is_log_of(program)) {
-            errors.extend(all_of(log));
-            // Its last words need not sound like an error.
-            let has_died = step.is_some_and(|step| step.has_failed)
-                && log.track.last_errors.back().is_none_or(|(_, error)| error.at.order < log.track.end.order);
-            errors.extend(
-                log.track
-                    .last_line
-                    .iter()
-                    .filter(|_| occurrence.state.is_open() && (has_died || log.track.last_errors.is_empty()))
-                    .map(|sample| (log, sample)),
-            );
-        }
+    let programs = step
+        .into_iter()
+        .flat_map(Step::programs)
+        .chain(named.filter(|_| step.is_none_or(|step| step.component.is_none())));
+    for &log in logs.iter().filter(|log| programs.clone().any(|program| dossier.files[log.file].is_log_of(program))) {
+        errors.extend(all_of(log));
+        // Its last words need not sound like an error.
+        let has_died = step.is_some_and(|step| step.has_failed)
+            && log.track.last_errors.back().is_none_or(|(_, error)| error.at.order < log.track.end.order);
+        errors.extend(
+            log.track
+                .last_line
+                .iter()
+                .filter(|_| occurrence.state.is_open() && (has_died || log.track.last_errors.is_empty()))
+                .map(|sample| (log, sample)),
+        );
     }
     if let Some(step) = step.filter(|step| errors.is_empty() || !step.has_failed) {
         errors.extend(complaints(dossier, &logs, step.layer, step.component.as_deref()));

@@ -44,7 +44,18 @@ pub fn assign<'a>(dossier: &Dossier, paths: &Paths, cases: &mut Vec<Case<'a>>) {
             );
             Some((rank, std::cmp::Reverse(index)))
         });
-        Some((fits.max()?.1.0, node, step.layer))
+        let (_, std::cmp::Reverse(best)) = fits.max()?;
+        // A step's own signature hands the step on to the finding that it has confirmed as the cause.
+        let cause = cases[best]
+            .confirmed()
+            .and_then(|tested| tested.found.finding.as_ref())
+            .filter(|_| cases[best].signature.is_of_step());
+        let cause = on_node
+            .get(&node)?
+            .iter()
+            .map(|(index, _)| *index)
+            .find(|&index| Some(&cases[index].signature.id) == cause);
+        Some((cause.unwrap_or(best), node, step.layer))
     };
     let chosen: Vec<_> = paths.blocked().filter_map(best).collect();
     chosen.into_iter().for_each(|(index, node, layer)| cases[index].steps.push((node, layer)));
@@ -59,7 +70,7 @@ pub fn assign<'a>(dossier: &Dossier, paths: &Paths, cases: &mut Vec<Case<'a>>) {
 fn fit(dossier: &Dossier, case: &Case, occurrence: &Occurrence, step: &Step) -> Option<Fit> {
     let (signature, component) = (case.signature, step.component.as_deref());
     let is_of_layer = case.layer == Some(step.layer);
-    let is_own = component.is_some_and(|component| is_last_word_of(dossier, occurrence, component));
+    let is_own = step.programs().any(|program| is_last_word_of(dossier, occurrence, program));
     let names_other = matches!(signature.subject, Some(Subject::Other(_) | Subject::Pod | Subject::Service))
         && component.zip(occurrence.subject).is_some_and(|(component, subject)| {
             !subject.contains(component) && !component.contains(subject) && !subject.contains('.')

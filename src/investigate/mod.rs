@@ -16,6 +16,7 @@ mod lone_line;
 mod next;
 mod path;
 mod ranks;
+mod silenced;
 mod suspects;
 mod timing;
 
@@ -64,6 +65,7 @@ pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level:
     let nodes = overview::nodes(dossier, &selection, |node| paths.rows(dossier, node, quote_of));
     let steps = paths.rows(dossier, NAMELESS, quote_of);
     closing::close(database, dossier, &paths, &mut occurrences);
+    silenced::reopen(database, &mut occurrences);
 
     let is_selected = |node: usize| {
         selection.has_node(node) && dossier.nodes[node].clock.capture.is_none_or(|capture| selection.has_time(capture))

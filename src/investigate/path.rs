@@ -22,12 +22,20 @@ pub struct Step<'a> {
     pub layer: Layer,
     pub status: StepStatus,
     pub component: Option<String>,
+    pub container: Option<String>,
     pub proofs: Vec<Proof<'a>>,
     /// How long it has been as it is.
     pub age: Option<Millis>,
     pub has_failed: bool,
     /// The finding that blocks it, where the state alone does not tell.
     pub shown_by: Option<usize>,
+}
+
+impl Step<'_> {
+    /// The names that the component's log may have.
+    pub fn programs(&self) -> impl Iterator<Item = &str> + Clone {
+        self.component.iter().chain(&self.container).map(String::as_str)
+    }
 }
 
 pub struct Paths<'a>(Vec<Vec<Step<'a>>>);
@@ -145,6 +153,7 @@ impl<'w, 'a> Walk<'w, 'a> {
                 layer: *layer,
                 status: StepStatus::Unknown,
                 component: None,
+                container: None,
                 proofs: Vec::new(),
                 age: None,
                 has_failed: false,
@@ -156,8 +165,16 @@ impl<'w, 'a> Walk<'w, 'a> {
                     Step { status: StepStatus::Ok, proofs: vec![proof.clone()], age: *age, ..blank }
                 }
                 Standing::Unmet(obstacle) => {
-                    let Obstacle { component, proofs, age, has_failed } = obstacle.clone();
-                    Step { status: self.status_of(*layer, obstacle), component, proofs, age, has_failed, ..blank }
+                    let Obstacle { component, container, proofs, age, has_failed } = obstacle.clone();
+                    Step {
+                        status: self.status_of(*layer, obstacle),
+                        component,
+                        container,
+                        proofs,
+                        age,
+                        has_failed,
+                        ..blank
+                    }
                 }
                 Standing::Unknown if self.waits(*layer, false) => Step { status: StepStatus::Waiting, ..blank },
                 Standing::Unknown => {

@@ -27,6 +27,11 @@ pub fn supports(cause: &Occurrence, severity: Severity, symptom: &Occurrence) ->
     }
 }
 
+pub fn began_as_it_ended(cause: &Occurrence, symptom: &Occurrence) -> bool {
+    let gap = cause.episodes.last().zip(symptom.episodes.last()).and_then(|(from, to)| to.first.since(from.last));
+    gap.is_some_and(|gap| gap.abs() <= LEAD)
+}
+
 fn began_during(cause: &Occurrence, symptom: &Occurrence) -> bool {
     let Some(effect) = symptom.episodes.last().filter(|_| cause.state.is_open() || !symptom.state.is_open()) else {
         return false;

@@ -47,7 +47,10 @@ pub fn among<'a>(cluster: &Cluster<'a>) -> Vec<Answer<'a>> {
             used.filter_map(|link| Some(link.proof.root().cite("/spec/hardwareAddr", link.mac.clone()?))).collect()
         }),
     ];
-    let agreed: [(&str, Reader); 8] = [
+    let agreed: [(&str, Reader); 11] = [
+        ("different-etcd-cluster", |node| one(&node.etcd.cluster_id)),
+        ("different-resolvers", |node| one(&node.network.resolvers.joined())),
+        ("different-time-servers", |node| one(&node.network.time_servers.joined())),
         ("different-cluster", |node| one(&node.identity.cluster_id)),
         ("different-endpoint", |node| {
             one(&node.kubernetes.endpoint.map(|(host, port)| Some(format!("{host}:{port}"))))

@@ -7,6 +7,7 @@ use super::known::{Known, List};
 
 pub struct Etcd<'a> {
     pub member_id: Known<'a, String>,
+    pub cluster_id: Known<'a, String>,
     pub advertised: List<'a, IpAddr>,
     /// Only `talosctl etcd members` lists them all.
     pub members: List<'a, Member>,
@@ -50,6 +51,13 @@ impl<'a> Etcd<'a> {
             member_id: documents
                 .value("etcdmembers.etcd", "/spec/memberID")
                 .or(|| documents.value("etcd-status", "/member")),
+            cluster_id: documents.value("etcd-cluster", "/cluster").or(|| {
+                documents
+                    .each("etcd-peer")
+                    .filter_map(|line| line.known::<String>("/cluster").cited().cloned())
+                    .last()
+                    .into()
+            }),
             advertised: documents.values("etcdspecs.etcd", "/spec/advertisedAddresses"),
             members: members("etcd-members"),
             mentioned: members("etcd-peer"),

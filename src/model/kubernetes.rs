@@ -64,6 +64,8 @@ pub struct Pod {
     pub since: Option<Millis>,
     /// Why a container does not run, such as `CrashLoopBackOff`.
     pub reason: Option<String>,
+    /// That container's name, which its log has up to Talos 1.11.
+    pub container: Option<String>,
     pub restarts: u64,
 }
 
@@ -79,12 +81,16 @@ impl Pod {
             });
         let ready = status.items("/conditions").find(|condition| condition.is("/type", "Ready"));
         let containers = || status.items("/initContainerStatuses").chain(status.items("/containerStatuses"));
-        let stopped = containers().filter(|container| !container.is("/ready", "true")).find_map(|container| {
-            ["/state/waiting", "/state/terminated"]
-                .into_iter()
-                .map(|path| container.at(path))
-                .find(|state| state.text("/reason").is_some_and(|reason| reason != "Completed"))
-        });
+        let (stopped, container) = containers()
+            .filter(|container| !container.is("/ready", "true"))
+            .find_map(|container| {
+                ["/state/waiting", "/state/terminated"]
+                    .into_iter()
+                    .map(|path| container.at(path))
+                    .find(|state| state.text("/reason").is_some_and(|reason| reason != "Completed"))
+                    .map(|state| (state, container.text("/name")))
+            })
+            .unzip();
         let pod = Self {
             namespace,
             name: name.into(),
@@ -92,6 +98,7 @@ impl Pod {
             is_ready: ready.as_ref().is_some_and(|ready| ready.is("/status", "True")),
             since: ready.as_ref().and_then(|ready| ready.time("/lastTransitionTime")),
             reason: stopped.as_ref().and_then(|state| state.text("/reason")),
+            container: container.flatten(),
             restarts: containers().filter_map(|container| container.parse("/restartCount")).max().unwrap_or(0),
         };
         stopped.or(ready).unwrap_or(status.at("/phase")).cite("", pod)

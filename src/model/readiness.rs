@@ -4,7 +4,7 @@ use std::net::IpAddr;
 
 use super::cluster::Cluster;
 use super::known::{Cited, Known, Proof};
-use super::kubernetes::{Pod, Readiness};
+use super::kubernetes::{NodeObject, Pod, Readiness};
 use super::node::Node;
 use super::status::Service;
 use crate::time::Millis;
@@ -23,6 +23,8 @@ pub enum Standing<'a> {
 pub struct Obstacle<'a> {
     /// The service, pod, link or volume that is not up.
     pub component: Option<String>,
+    /// Of a pod, the one that is not up.
+    pub container: Option<String>,
     pub proofs: Vec<Proof<'a>>,
     /// How long it has been so.
     pub age: Option<Millis>,
@@ -38,6 +40,7 @@ where
 {
     Unmet(Obstacle {
         component: component.map(str::to_owned),
+        container: None,
         proofs: proofs.into_iter().flatten().cloned().collect(),
         age: None,
         has_failed: false,
@@ -78,7 +81,7 @@ pub fn standing<'a>(cluster: &Cluster<'a>, index: usize, step: Layer) -> Standin
         Layer::Time => view.time(),
         Layer::Volumes => view.volumes(),
         Layer::Images => view.images(),
-        Layer::Cri => view.service("cri"),
+        Layer::Cri => view.runtime(),
         Layer::Kubelet => view.service("kubelet"),
         Layer::Etcd | Layer::StaticPods if is_worker => Skipped,
         Layer::Etcd => view.etcd(),
@@ -105,6 +108,16 @@ struct View<'c, 'a> {
 impl<'a> View<'_, 'a> {
     fn age(&self, since: Option<Millis>) -> Option<Millis> {
         Some(self.capture? - since?)
+    }
+
+    fn held_by(&self, pod: &Cited<'a, Pod>, node: Option<&Cited<'a, NodeObject<'a>>>) -> Standing<'a> {
+        Unmet(Obstacle {
+            component: Some(pod.name.clone()),
+            container: pod.container.clone(),
+            proofs: [Some(&pod.proof), proof(node)].into_iter().flatten().cloned().collect(),
+            age: self.age(pod.since.or(node.and_then(|node| node.since))),
+            has_failed: pod.has_failed(),
+        })
     }
 
     fn config(&self) -> Standing<'a> {
@@ -282,6 +295,19 @@ impl<'a> View<'_, 'a> {
         }
     }
 
+    /// The boot registers cri late, so a boot that has stopped lacks it.
+    fn runtime(&self) -> Standing<'a> {
+        let status = &self.node.status;
+        let stage = status
+            .stage
+            .is("booting".into())
+            .filter(|_| status.services.is_whole && status.service("machined").is_some());
+        match self.service("cri") {
+            Unknown if stage.is_some() => unmet(None, [proof(status.waiting_for("\"cri\"")), stage]),
+            known => known,
+        }
+    }
+
     fn etcd(&self) -> Standing<'a> {
         self.node
             .etcd
@@ -298,9 +324,7 @@ impl<'a> View<'_, 'a> {
             let reported = kubernetes.static_pods.find(|pod| pod.name.starts_with(program));
             let is_current = kubernetes.node.get().is_none_or(|object| object.readiness != Readiness::Silent);
             match reported.or(kubernetes.pod(program).filter(|_| is_current)) {
-                Some(pod) if pod.is_down() => {
-                    return unmet(Some(&pod.name), [Some(&pod.proof)]).since(self.age(pod.since), pod.has_failed());
-                }
+                Some(pod) if pod.is_down() => return self.held_by(pod, None),
                 Some(pod) if matches!(passed, Unknown) => {
                     passed = met(Some(&pod.proof)).since(self.age(pod.since), false)
                 }
@@ -312,9 +336,7 @@ impl<'a> View<'_, 'a> {
             }
         }
         let others = kubernetes.static_pods.find(Pod::is_down);
-        others.map_or(passed, |pod| {
-            unmet(Some(&pod.name), [Some(&pod.proof)]).since(self.age(pod.since), pod.has_failed())
-        })
+        others.map_or(passed, |pod| self.held_by(pod, None))
     }
 
     fn endpoint(&self) -> Standing<'a> {
@@ -358,8 +380,7 @@ impl<'a> View<'_, 'a> {
         });
         let is_current = object.is_none_or(|object| object.readiness != Readiness::Silent);
         match (agent.filter(|pod| pod.is_down() && is_current), complaint) {
-            (Some(pod), _) => unmet(Some(&pod.name), [Some(&pod.proof), proof(complaint)])
-                .since(self.age(pod.since.or(complaint.and_then(|object| object.since))), pod.has_failed()),
+            (Some(pod), _) => self.held_by(pod, complaint),
             (None, Some(object)) => unmet(None, [Some(&object.proof)]).since(self.age(object.since), false),
             (None, None) if is_current => met(proof(object.filter(|object| object.readiness == Readiness::Ready))
                 .or(kubernetes.sees_node_ready.is(true))),

@@ -16,7 +16,7 @@ const READ: &str = "summary versions.runtime machinetypes.config nodenames.kuber
     adjtimestatuses.v1alpha1 networkstatuses.net kubespanpeerstatuses.kubespan \
     disks.block systemdisks.block volumestatuses.block mountstatuses.runtime mounts io \
     machinestatuses.runtime diagnostics.runtime service services.v1alpha1 processes \
-    etcdmembers.etcd etcdspecs.etcd etcd-status etcd-members etcd-peer \
+    etcdmembers.etcd etcdspecs.etcd etcd-status etcd-members etcd-peer etcd-cluster \
     staticpods.kubernetes staticpodstatuses.kubernetes kubeletspecs.kubernetes kubeletconfigs.kubernetes \
     apiserverconfigs.kubernetes bootstrapmanifestsconfigs.kubernetes nodeaddressfilters.net nodeips.kubernetes \
     nodeipconfigs.kubernetes nodestatuses.kubernetes endpoints.kubernetes kubeprismendpoints.kubernetes \

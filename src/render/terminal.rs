@@ -112,8 +112,8 @@ impl Page {
             self.paragraph("", "What to send next", BOLD);
         }
         for next in report.next.iter().take(limit) {
-            self.paragraph("  # ", &next.why, DIM);
-            // Unwrapped, so that it can be copied.
+            // Unwrapped, so that the block can be pasted into a shell.
+            self.lines.push(format!("  # {}", inert_line(&next.why)));
             self.lines.push(format!("  {}", next.command));
         }
     }

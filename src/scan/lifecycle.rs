@@ -56,8 +56,8 @@ const KERNEL: [(&str, &str, bool); 3] = [
     ("Kernel command line: ", "arguments", false),
 ];
 
-/// etcd's lines that tie a member's id to its address or name.
-const ETCD_PEERS: [&str; 2] = ["peer-urls", "local-member-attributes"];
+/// etcd's lines that tie a member's id to its address, name or cluster.
+const ETCD_PEERS: [&str; 3] = ["peer-urls", "local-member-attributes", "local-member-cluster-id"];
 const SERVICE: &str = "service[";
 
 /// A process id makes these lines unique, so they show best how the clocks of two logs differ.
@@ -103,9 +103,13 @@ pub fn state_in(message: &str, is_paste: bool) -> Option<(&'static str, Value)> 
 fn etcd_peer(message: &str) -> Option<(&'static str, Value)> {
     let after = |key: &str| message.split_once(key)?.1.split([' ', '"', ']']).next();
     let peer = || Some(json!({ "id": after("-peer-id=")?, "peer_urls": [after("peer-urls=[\"")?] }));
-    let local =
-        || Some(json!({ "id": after("local-member-id=")?, "hostname": after("local-member-attributes={Name:")? }));
-    Some(("etcd-peer", peer().or_else(local)?))
+    let local = || {
+        Some(
+            json!({ "id": after("local-member-id=")?, "hostname": after("local-member-attributes={Name:")?, "cluster": after(" cluster-id=") }),
+        )
+    };
+    let cluster = || Some(("etcd-cluster", json!({ "cluster": after("local-member-cluster-id=")? })));
+    peer().or_else(local).map(|member| ("etcd-peer", member)).or_else(cluster)
 }
 
 /// A bundle has each service's state in a file of its own.

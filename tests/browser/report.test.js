@@ -102,7 +102,7 @@ test("commands and the Markdown can be copied, and an anchor opens its finding",
 }));
 
 test("without scripts the answer, its proof and the timeline are there", () => inReport([demo], { javaScriptEnabled: false }, async (page) => {
-  assert.match(await page.locator("h1").textContent(), /clock is not synchronised/);
+  assert.match(await page.locator("h1").textContent(), /waits for a time server/);
   await page.getByText("Evidence and sources").first().click();
   assert.ok(await page.locator(".evidence pre").first().isVisible());
   assert.ok((await page.locator(".lane rect.bar").count()) > 3 && (await page.locator(".mark").count()) > 1);

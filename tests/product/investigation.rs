@@ -219,3 +219,65 @@ fn no_advice_asks_for_what_the_input_holds_and_a_cut_bundle_is_asked_for_again()
     );
     assert!(report(&whole[..whole.len() / 2])["next"][0]["command"].as_str().unwrap().contains("support"));
 }
+
+#[test]
+fn a_disk_that_fell_silent_stays_the_cause_while_its_effects_go_on() {
+    let state = |last_effect: u32| {
+        let kernel = "kern: err: [2025-03-03T19:20:00Z]: I/O error, dev sda, sector 81920 op 0x1:(WRITE)\n".repeat(12);
+        let effect = |minute| {
+            format!(
+                "time=\"2025-03-03T19:{minute}:30Z\" level=error msg=\"write /var/lib/containerd/meta.db: input/output error\"\n"
+            )
+        };
+        let capture = one("a/service-logs/machined.log", "2025/03/03 20:00:00.000000 machined OK\n");
+        let files = [
+            one("a/dmesg.log", kernel),
+            one("a/service-logs/cri.log", (20..last_effect).map(effect).collect::<String>()),
+            capture,
+        ];
+        finding(&report(zip(&files.concat())), "disk-io-errors")["state"].clone()
+    };
+    assert_eq!([state(60), state(25)], ["active", "resolved"]);
+}
+
+#[test]
+fn a_brief_stall_is_over_on_a_ready_node_but_a_long_one_is_not() {
+    let state = |minutes: std::ops::Range<u32>| {
+        let mut files = bundle("demo");
+        let line = |minute| {
+            format!("{{\"level\":\"warn\",\"ts\":\"2025-10-14T09:{minute}:00Z\",\"msg\":\"slow fdatasync\",\"took\":\"6.1s\"}}\n").repeat(9)
+        };
+        append(&mut files, "10.20.0.11/service-logs/etcd.log", &minutes.map(line).collect::<String>());
+        finding(&report(zip(&files)), "etcd-slow-disk")["state"].clone()
+    };
+    assert_eq!([state(51..52), state(30..52)], ["resolved", "active"]);
+}
+
+#[test]
+fn a_boot_that_stopped_leads_and_not_the_services_that_it_never_started() {
+    let mut files = bundle("demo");
+    files
+        .retain(|(path, _)| path.starts_with("10.20.0.23/") && !path.ends_with("cri.state") && !path.ends_with(".log"));
+    edit(&mut files, "timestatuses.v1alpha1.talos.dev.yaml", "synced: false", "synced: true");
+    let dmesg = one(
+        "10.20.0.23/dmesg.log",
+        "user: warning: [2025-10-14T09:50:19Z]: [talos] task writeUserFiles (1/1): writeUserFiles failed, rebooting in 35 minutes.\n",
+    );
+    assert_eq!(report(zip(&[files, dmesg].concat()))["findings"][0]["id"], "config-user-files-failed");
+}
+
+#[test]
+fn a_pods_last_words_are_found_under_its_containers_name() {
+    let pod = "items:\n- metadata:\n    name: kube-router-x7k2p\n  spec:\n    nodeName: orchard-worker-1\n  status:\n    phase: Pending\n    initContainerStatuses:\n    - name: weave\n      state:\n        waiting:\n          reason: CrashLoopBackOff\n";
+    let mut files = bundle("demo");
+    files.retain(|(path, _)| path.starts_with("10.20.0.21/"));
+    let log =
+        one("10.20.0.21/kubernetes-logs/kube-system/weave-exited.log", "level=fatal msg=\"the shuttle is bent\"\n");
+    let report = report(zip(&[files, log, one("kubernetesResources/systemPods.yaml", pod)].concat()));
+    assert!(
+        report["findings"][0]["layer"] == "cni"
+            && report["findings"][0]["evidence"].to_string().contains("shuttle is bent"),
+        "{}",
+        report["findings"][0]
+    );
+}
