@@ -60,6 +60,11 @@ impl Episode {
         self.last.since(self.first)
     }
 
+    /// Its first and its last line, each as an episode.
+    pub fn ends(&self) -> [Self; 2] {
+        [self.first, self.last].map(|end| Self { first: end, last: end, runs: Vec::new(), ..*self })
+    }
+
     pub fn holds(&self, point: Point) -> bool {
         self.runs
             .iter()

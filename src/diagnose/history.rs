@@ -127,7 +127,9 @@ impl<'a> BootHistory<'a> {
 
     /// Whether such an event comes after the point, in the same boot.
     fn follows(&self, kind: EventKind, point: Point) -> bool {
-        self.events(kind).any(|event| event.is_after(point) && self.is_one_boot(point, event))
+        // A row of a service table says how things stand, wherever it is pasted.
+        let is_later = |event: Point| point.time.is_some() || !matches!(event.time, Some(Stamp::Age(_)));
+        self.events(kind).any(|event| is_later(event) && event.is_after(point) && self.is_one_boot(point, event))
     }
 
     fn shows_a_boot(&self, point: Point) -> bool {

@@ -15,7 +15,7 @@ use super::occurrence::Occurrence;
 use super::state;
 
 use crate::scan::{BURST_GAP, Sample, is_logged_once};
-use crate::signature::{Condition, Database, Duration, List, Signature, SignatureId};
+use crate::signature::{Condition, Database, List, Signature, SignatureId};
 use crate::vocabulary::Role;
 
 /// The signatures whose conditions held for each node of each input, and which therefore keep their lines.
@@ -68,7 +68,7 @@ fn by_subject<'a>(signature: SignatureId, seen: &[ConditionMatch<'a>], claimed: 
 
 /// Nothing if the signature does not apply. If it applies but too little was seen, no traces are left.
 fn judge<'a>(
-    signature: &Signature,
+    signature: &'a Signature,
     mut occurrence: Occurrence<'a>,
     index: &Index<'a>,
     history: &BootHistory,
@@ -148,7 +148,7 @@ fn counting_episodes(signature: &Signature, occurrence: &Occurrence, bursts: Vec
 }
 
 /// What satisfies one `with` or `unless`, and how near it must be.
-type Related<'a> = (Option<Duration>, Vec<ConditionMatch<'a>>);
+type Related<'a> = (&'a Condition, Vec<ConditionMatch<'a>>);
 
 struct Circumstances<'a> {
     with: Vec<Related<'a>>,
@@ -156,20 +156,20 @@ struct Circumstances<'a> {
 }
 
 impl<'a> Circumstances<'a> {
-    fn of(signature: &Signature, occurrence: &Occurrence<'a>, index: &Index<'a>) -> Self {
-        let related = |list: fn(usize) -> List, conditions: &[Condition]| {
+    fn of(signature: &'a Signature, occurrence: &Occurrence<'a>, index: &Index<'a>) -> Self {
+        let related = |list: fn(usize) -> List, conditions: &'a [Condition]| {
             let numbered = conditions.iter().enumerate();
-            numbered.map(|(at, condition)| (condition.near, occurrence.related(index, list(at)))).collect()
+            numbered.map(|(at, condition)| (condition, occurrence.related(index, list(at)))).collect()
         };
         Self { with: related(List::With, &signature.with), unless: related(List::Unless, &signature.unless) }
     }
 
     /// For one burst of lines, or else for the captured state.
     fn allow(&self, dossier: &Dossier, burst: Option<&Episode>) -> bool {
-        let is_met = |(near, found): &Related| {
-            found
-                .iter()
-                .any(|found| burst.zip(*near).is_none_or(|(burst, near)| found.trace.is_near(dossier, burst, near.0)))
+        let is_met = |(condition, found): &Related| {
+            let Some((burst, near)) = burst.zip(condition.near) else { return !found.is_empty() };
+            let is_near = |part: &Episode| found.iter().any(|found| found.trace.is_near(dossier, part, near.0));
+            if condition.throughout { burst.ends().iter().all(is_near) } else { is_near(burst) }
         };
         self.with.iter().all(is_met) && !self.unless.iter().any(is_met)
     }

@@ -28,7 +28,8 @@ impl<'a> Case<'a> {
 
     /// It names a reason of its own, so no other failure need explain it.
     pub fn knows_why(&self) -> bool {
-        self.confirmed().map_or(!self.signature.is_symptom(), |tested| !tested.found.is_delegated)
+        self.confirmed()
+            .map_or(!self.signature.is_symptom(), |tested| !tested.found.is_delegated && !tested.suspect.symptom)
     }
 }
 

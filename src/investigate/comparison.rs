@@ -36,11 +36,13 @@ pub fn of(dossier: &Dossier, case: &Case, values: &mut Captures) -> (Vec<NodeTal
         .filter_map(|(measure, tally)| Some(((*measure)?, tally.worst.as_ref()?)))
         .max_by(|a, b| a.0.total_cmp(&b.0));
     let next_count = others.iter().map(|(_, tally)| tally.count).max().unwrap_or(0);
+    // A node that shows it only in its state has no lines to compare.
+    let are_all_logged = case.occurrences.iter().all(|occurrence| !occurrence.episodes.is_empty());
     let contrast = match (measure.zip(first.worst.as_ref()), next_worst) {
         (Some((own, written)), Some((next, next_written))) if own >= FACTOR * next => {
             Some(format!("{written} at worst, against at most {next_written}"))
         }
-        _ if first.count >= ENOUGH_LINES && first.count as f64 >= FACTOR * next_count as f64 => {
+        _ if are_all_logged && first.count >= ENOUGH_LINES && first.count as f64 >= FACTOR * next_count as f64 => {
             Some(format!("{} lines, against at most {next_count}", first.count))
         }
         _ => None,

@@ -91,7 +91,7 @@ impl Case<'_> {
             blocks: false,
             needs_own_fix: signature.severity >= Severity::Error
                 && !signature.general
-                && (signature.lasting || self.knows_why()),
+                && (signature.leaves_damage() || self.knows_why()),
             by_node,
             outlier,
             checks: self

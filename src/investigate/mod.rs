@@ -82,7 +82,7 @@ pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level:
     let ignored = ignored_problems(database, filter, &occurrences);
     let candidates = candidate::group(database, occurrences, filter);
     let (unknown, unknown_omitted) = unknown::rank(dossier, &selection, &claimed, &candidates);
-    let examiner = suspects::Examiner::new(dossier, &index, &paths, &answers, &candidates);
+    let examiner = suspects::Examiner::new(database, dossier, &index, &paths, &answers, &candidates);
     let examined: Vec<_> = candidates.par_iter().map(|candidate| examiner.examine(candidate)).collect();
     let mut cases: Vec<Case> =
         candidates.into_iter().zip(examined).map(|(candidate, examined)| Case::new(candidate, examined)).collect();
@@ -170,7 +170,7 @@ fn findings(dossier: &Dossier, paths: &Paths, cases: &[Case], causes: &Causes, o
         // A signature that names its symptom has a fix that covers it, unless the damage lasts.
         let own = cases[ranked.index].signature;
         findings[position].needs_own_fix &=
-            own.lasting || !ranked.ancestors.iter().any(|&cause| cases[cause].signature.explains(&own.id));
+            own.leaves_damage() || !ranked.ancestors.iter().any(|&cause| cases[cause].signature.explains(&own.id));
         for id in order
             .iter()
             .filter(|other| causes.0[ranked.index].contains(&other.index))

@@ -16,7 +16,7 @@ use crate::diagnose::occurrence::Occurrence;
 use crate::model::{Answer, Proof};
 use crate::report::{Evidence, Outcome, Shows, State, StepStatus};
 use crate::scan::{Owner, Sample};
-use crate::signature::{Captures, Condition, List, Scope, Suspect};
+use crate::signature::{Captures, Condition, Database, List, Scope, Suspect};
 use crate::time::{MINUTE, Millis};
 use crate::vocabulary::Layer;
 
@@ -44,6 +44,7 @@ pub struct Found {
 }
 
 pub struct Examiner<'e, 'a> {
+    database: &'a Database,
     dossier: &'a Dossier<'a>,
     index: &'e Index<'a>,
     paths: &'e Paths<'a>,
@@ -55,6 +56,7 @@ pub struct Examiner<'e, 'a> {
 
 impl<'e, 'a> Examiner<'e, 'a> {
     pub fn new(
+        database: &'a Database,
         dossier: &'a Dossier,
         index: &'e Index<'a>,
         paths: &'e Paths<'a>,
@@ -70,7 +72,7 @@ impl<'e, 'a> Examiner<'e, 'a> {
                 .or_default()
                 .extend(occurrences.map(|occurrence| (candidate.signature.scope, occurrence)));
         }
-        Self { dossier, index, paths, answers: by_node, open }
+        Self { database, dossier, index, paths, answers: by_node, open }
     }
 
     /// Also gives the occurrence that was tested: the first on which a suspect is confirmed, or else the worst.
@@ -236,7 +238,13 @@ impl<'e, 'a> Examiner<'e, 'a> {
                 let is_there = *scope == Scope::Cluster
                     || [other.node(), occurrence.node()].contains(&NAMELESS)
                     || other.node() == occurrence.node();
-                is_there && super::timing::overlap(other, occurrence)
+                let subject_kind = |of: &Occurrence| &self.database.signatures[of.signature].subject;
+                let is_about_another = subject_kind(other) == subject_kind(occurrence)
+                    && other
+                        .subject
+                        .zip(occurrence.subject)
+                        .is_some_and(|(its, own)| !its.contains(own) && !own.contains(its));
+                is_there && !is_about_another && super::timing::overlap(other, occurrence)
             };
             let (_, cause) = self.open.get(id.as_str())?.iter().find(is_cause)?;
             let (file, sample) = self.own_lines(cause).next()?;

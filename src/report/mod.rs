@@ -2,9 +2,11 @@
 
 mod baseline;
 mod draft;
+mod facts;
 mod holdings;
 mod investigation;
 mod possible;
+mod timeline;
 mod upstream;
 mod verdict;
 
@@ -15,11 +17,12 @@ use std::collections::BTreeMap;
 
 pub use baseline::{Baseline, Change, FactChange};
 pub use draft::Draft;
+pub use facts::{Difference, Fact, Variant};
 pub use investigation::{Check, Next, NodeTally, Outcome, Step, StepStatus};
 pub use possible::Possible;
+pub use timeline::{Axis, Coverage, Episode, Mark, MarkKind, Span};
 pub use upstream::{Component, ComponentKind, Fix, Printed, Provenance, ReleaseNote, Site};
 
-use crate::model::Group;
 use crate::secret::Hidden;
 use crate::signature::Captures;
 use crate::time::Millis;
@@ -249,31 +252,6 @@ pub struct ContextLine {
     pub text: String,
 }
 
-/// What a span's numbers count: milliseconds since 1970, milliseconds since the first boot shown, or lines.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Axis {
-    Utc,
-    Uptime,
-    Line,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
-pub struct Span {
-    pub axis: Axis,
-    pub start: i64,
-    pub end: i64,
-}
-
-#[derive(Clone, Serialize, JsonSchema)]
-pub struct Episode {
-    pub node: Option<String>,
-    pub span: Span,
-    pub count: u64,
-    /// Start, end and count of each stretch without a pause.
-    pub runs: Vec<(i64, i64, u64)>,
-}
-
 #[derive(Serialize, JsonSchema)]
 pub struct Unknown {
     /// The message, with `<*>` for what varies.
@@ -291,69 +269,6 @@ pub struct Unknown {
     pub change: Option<Change>,
     #[serde(skip)]
     pub template_hash: u64,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Fact {
-    pub node: Option<String>,
-    pub group: Group,
-    pub name: String,
-    pub value: String,
-    pub path: String,
-    pub line: u64,
-    /// Its field may not be shown.
-    #[serde(skip)]
-    pub is_hidden: bool,
-    /// It differs between any two captures.
-    #[serde(skip)]
-    pub is_volatile: bool,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Difference {
-    pub group: Group,
-    pub name: String,
-    /// The most common first.
-    pub values: Vec<Variant>,
-    #[serde(skip)]
-    pub is_hidden: bool,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Variant {
-    /// `null` where the nodes lack it.
-    pub value: Option<String>,
-    pub nodes: Vec<String>,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Coverage {
-    pub node: Option<String>,
-    pub path: String,
-    pub span: Span,
-    /// Its start was overwritten, so it proves nothing about earlier times.
-    pub wrapped: bool,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct Mark {
-    pub node: Option<String>,
-    pub kind: MarkKind,
-    pub span: Span,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum MarkKind {
-    Boot,
-    Ready,
-    Bootstrap,
-    ConfigChange,
-    Upgrade,
-    Shutdown,
-    Restart,
-    ClockStep,
-    Capture,
 }
 
 #[derive(Default, Serialize, JsonSchema)]

@@ -46,6 +46,9 @@ pub struct Condition {
     pub line: OneOrMany<Pattern>,
     /// In `with`, `unless` and a suspect: how close to the episode the line must be.
     pub near: Option<Duration>,
+    /// With `near`, in `with` and `unless`: it must be that close to both the start and the end of the burst.
+    #[serde(default)]
+    pub throughout: bool,
     /// A Talos resource type, a table such as `nodes`, `pods` or `service`, or an answer such as `model`.
     pub resource: Option<String>,
     /// A JSONPath filter on each document.

@@ -211,6 +211,11 @@ impl Signature {
             }))
     }
 
+    /// Mending its cause does not undo it.
+    pub fn leaves_damage(&self) -> bool {
+        self.lasting || self.layer == Some(Layer::Filesystem)
+    }
+
     pub fn is_symptom(&self) -> bool {
         self.symptom || self.general
     }

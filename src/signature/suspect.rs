@@ -33,6 +33,9 @@ pub struct Suspect {
     /// Its fix rests on what confirms it, so it is left out while this is undecided.
     #[serde(default)]
     pub needs_proof: bool,
+    /// Confirmed, it only narrows the failure down, so another finding may still tell why.
+    #[serde(default)]
+    pub symptom: bool,
     /// A step of the path to Ready. Blocked, it confirms this suspect; passed, it rules it out.
     pub step: Option<Layer>,
     /// The ids of findings. One that is open at the time confirms this suspect, and becomes the cause.

@@ -230,6 +230,7 @@ fn check_condition(faults: &mut Faults, shared: &Names, condition: &Condition, l
         &field("near"),
         "this is for [[with]], [[unless]] and suspects",
     );
+    faults.unless(!condition.throughout || condition.near.is_some(), &field("throughout"), "this needs `near`");
     let is_limited_match = list == "match" && (!condition.sources.is_empty() || condition.level.is_some());
     faults.unless(
         condition.level.is_none() || condition.unrecognised,

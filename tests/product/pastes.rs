@@ -206,3 +206,13 @@ fn later_means_later_in_time() {
     assert_eq!(judged(RECOVERY, TAIL), ("resolved".into(), 2.into()));
     assert_eq!(judged(TAIL, RECOVERY), ("active".into(), 1.into()));
 }
+
+#[test]
+fn a_healthy_service_table_does_not_excuse_a_node_that_is_not_ready() {
+    let report = report(
+        "NAME       STATUS     ROLES    AGE   VERSION\nworker-1   NotReady   <none>   41d   v1.32.2\n\
+         NODE       SERVICE   STATE     HEALTH   LAST CHANGE   LAST EVENT\n\
+         10.5.0.4   cri       Running   OK       14m2s ago     Health check successful\n",
+    );
+    assert_eq!(report["verdict"]["status"], "problems");
+}
