@@ -46,8 +46,7 @@ pub fn assign<'a>(dossier: &Dossier, paths: &Paths, cases: &mut Vec<Case<'a>>) {
         });
         let (_, std::cmp::Reverse(best)) = fits.max()?;
         // A step's own signature hands the step on to the finding that it has confirmed as the cause.
-        let cause = cases[best]
-            .confirmed()
+        let cause = cases[best].confirmed_on(node)
             .and_then(|tested| tested.found.finding.as_ref())
             .filter(|_| cases[best].signature.is_of_step());
         let cause = on_node
@@ -59,11 +58,7 @@ pub fn assign<'a>(dossier: &Dossier, paths: &Paths, cases: &mut Vec<Case<'a>>) {
     };
     let chosen: Vec<_> = paths.blocked().filter_map(best).collect();
     chosen.into_iter().for_each(|(index, node, layer)| cases[index].steps.push((node, layer)));
-    for case in cases.iter_mut().filter(|case| case.signature.is_of_step() && case.signature.general) {
-        case.candidate
-            .occurrences
-            .retain(|occurrence| case.steps.iter().any(|(node, _)| *node == occurrence.origin.node));
-    }
+    cases.iter_mut().filter(|case| case.signature.is_of_step() && case.signature.general).for_each(Case::keep_to_its_steps);
     cases.retain(|case| !case.occurrences.is_empty());
 }
 
@@ -75,7 +70,8 @@ fn fit(dossier: &Dossier, case: &Case, occurrence: &Occurrence, step: &Step) -> 
         && component.zip(occurrence.subject).is_some_and(|(component, subject)| {
             !subject.contains(component) && !component.contains(subject) && !subject.contains('.')
         });
-    let is_grave = signature.severity >= Severity::Error;
+    let (knows_why, is_confirmed) = (case.knows_why_on(occurrence.node()), case.confirmed_on(occurrence.node()).is_some());
+ let is_grave = signature.severity >= Severity::Error;
     // A program that died has said why, so what others say of it counts for less.
     let is_hearsay = step.has_failed && !is_own && !occurrence.is_observed();
     Some(match () {
@@ -83,17 +79,17 @@ fn fit(dossier: &Dossier, case: &Case, occurrence: &Occurrence, step: &Step) -> 
             return None;
         }
         () if signature.is_of_step() && signature.general => {
-            if case.knows_why() {
+            if knows_why {
                 Fit::Cause
             } else {
                 Fit::OfTheStep
             }
         }
         () if is_hearsay => Fit::Vague,
-        () if case.knows_why() && (is_grave || case.confirmed().is_some() || (is_own && step.has_failed)) => Fit::Cause,
+        () if knows_why && (is_grave || is_confirmed || (is_own && step.has_failed)) => Fit::Cause,
         () if !is_of_layer || signature.layer.is_none() => Fit::Vague,
         () if (is_own && step.has_failed && !signature.general)
-            || (case.knows_why() && (occurrence.is_observed() || signature.lasting)) =>
+            || (knows_why && (occurrence.is_observed() || signature.lasting)) =>
         {
             Fit::Telling
         }

@@ -75,8 +75,8 @@ impl<'e, 'a> Examiner<'e, 'a> {
         Self { database, dossier, index, paths, answers: by_node, open }
     }
 
-    /// Also gives the occurrence that was tested: the first on which a suspect is confirmed, or else the worst.
-    pub fn examine(&self, candidate: &Candidate<'a>) -> (usize, Vec<Tested<'a>>) {
+    /// The outcomes for each of the worst occurrences, in their order.
+    pub fn examine(&self, candidate: &Candidate<'a>) -> Vec<Vec<Tested<'a>>> {
         let test_all = |occurrence: &Occurrence<'a>| -> Vec<Tested<'a>> {
             let listed = candidate
                 .signature
@@ -86,15 +86,8 @@ impl<'e, 'a> Examiner<'e, 'a> {
                 .flat_map(|(at, entry)| entry.members().iter().map(move |suspect| (at, suspect)));
             listed.map(|(at, suspect)| self.test(occurrence, at, suspect)).collect()
         };
-        let worst = candidate
-            .occurrences
-            .iter()
-            .take(EXAMINED)
-            .filter(|occurrence| occurrence.state == candidate.state() && occurrence.state != State::Harmless);
-        let mut results: Vec<_> = worst.map(test_all).enumerate().collect();
-        let confirmed =
-            results.iter().position(|(_, tested)| tested.iter().any(|tested| tested.outcome == Outcome::Confirmed));
-        if results.is_empty() { (0, Vec::new()) } else { results.swap_remove(confirmed.unwrap_or(0)) }
+        let is_worst = |found: &&Occurrence| found.state == candidate.state() && found.state != State::Harmless;
+        candidate.occurrences.iter().take(EXAMINED).take_while(is_worst).map(test_all).collect()
     }
 
     fn test(&self, occurrence: &Occurrence<'a>, at: usize, suspect: &'a Suspect) -> Tested<'a> {

@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::remarks::is_table_header;
 use super::seam::{Seam, seam};
 use super::shape::{self, NARROWEST, Nesting};
 
@@ -120,7 +121,9 @@ impl Cuts {
 }
 
 fn may_continue(line: &str, next: &str) -> bool {
-    !shape::starts_record(next) || shape::completes_prefix(line, next)
+    // The rest of a header is more titles, never a row.
+    let is_first_row = is_table_header(line) && next.bytes().any(|byte| byte.is_ascii_lowercase());
+    !is_first_row && (!shape::starts_record(next) || shape::completes_prefix(line, next))
 }
 
 fn candidates(lines: &[&str]) -> Vec<Candidate> {

@@ -281,3 +281,12 @@ fn a_pods_last_words_are_found_under_its_containers_name() {
         report["findings"][0]
     );
 }
+
+#[test]
+fn what_is_confirmed_on_one_node_is_not_said_of_another() {
+    let report = report(zip(&bundle("scenarios/control-plane-down")));
+    let causes = rows(&report, "findings").iter().filter(|finding| rows(finding, "caused_by").is_empty());
+    let on_node = |node: &str| causes.clone().find(|finding| finding["nodes"][0] == node).map(|found| &found["id"]);
+    assert_eq!(on_node("172.16.8.13").unwrap(), "var-full");
+    assert_eq!(on_node("172.16.8.12").unwrap(), "etcd-db-corrupt");
+}

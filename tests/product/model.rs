@@ -199,3 +199,10 @@ fn a_configs_comments_and_values_are_no_errors() {
     );
     assert!(["findings", "unknown", "possible"].iter().all(|key| rows(&report, key).is_empty()), "{report}");
 }
+
+#[test]
+fn a_row_as_wide_as_its_header_is_not_the_rest_of_it() {
+    let header = "NODE       MEMBER             DB SIZE   IN USE            LEADER             RAFT INDEX   RAFT TERM   RAFT APPLIED INDEX   LEARNER   ERRORS";
+    let row = "192.168.10.2   41d7a0c39be25f10   20 MB    10 MB (50.00%)    0000000000000000   900          4           900                  false";
+    assert_eq!(problems(&report(format!("{header}\n{row}\n"))), ["etcd-no-leader"]);
+}
