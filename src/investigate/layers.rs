@@ -67,7 +67,18 @@ pub fn says_down(signature: &Signature, occurrence: &Occurrence) -> bool {
     let is_about_density = signature.within.is_some() && !signature.startup;
     signature.severity >= Severity::Error
         && !is_about_density
+        && !is_image_of_add_on(occurrence)
         && of(signature, occurrence.subject).is_some_and(Layer::is_step)
+}
+
+/// The kubelet's own back-off shows that it runs, so the node lacks that image only if a step needs the pod.
+fn is_image_of_add_on(occurrence: &Occurrence) -> bool {
+    occurrence.last_sample().is_some_and(|sample| {
+        let text = &sample.excerpt.text;
+        let mut programs = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '-').filter_map(of_program);
+        ["ImagePullBackOff", "ErrImagePull", "Back-off pulling"].iter().any(|words| text.contains(words))
+            && !programs.any(|layer| matches!(layer, Layer::StaticPods | Layer::Cni))
+    })
 }
 
 #[cfg(test)]

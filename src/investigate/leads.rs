@@ -46,7 +46,8 @@ pub fn assign<'a>(dossier: &Dossier, paths: &Paths, cases: &mut Vec<Case<'a>>) {
         });
         let (_, std::cmp::Reverse(best)) = fits.max()?;
         // A step's own signature hands the step on to the finding that it has confirmed as the cause.
-        let cause = cases[best].confirmed_on(node)
+        let cause = cases[best]
+            .confirmed_on(node)
             .and_then(|tested| tested.found.finding.as_ref())
             .filter(|_| cases[best].signature.is_of_step());
         let cause = on_node
@@ -58,7 +59,10 @@ pub fn assign<'a>(dossier: &Dossier, paths: &Paths, cases: &mut Vec<Case<'a>>) {
     };
     let chosen: Vec<_> = paths.blocked().filter_map(best).collect();
     chosen.into_iter().for_each(|(index, node, layer)| cases[index].steps.push((node, layer)));
-    cases.iter_mut().filter(|case| case.signature.is_of_step() && case.signature.general).for_each(Case::keep_to_its_steps);
+    cases
+        .iter_mut()
+        .filter(|case| case.signature.is_of_step() && case.signature.general)
+        .for_each(Case::keep_to_its_steps);
     cases.retain(|case| !case.occurrences.is_empty());
 }
 
@@ -70,8 +74,9 @@ fn fit(dossier: &Dossier, case: &Case, occurrence: &Occurrence, step: &Step) -> 
         && component.zip(occurrence.subject).is_some_and(|(component, subject)| {
             !subject.contains(component) && !component.contains(subject) && !subject.contains('.')
         });
-    let (knows_why, is_confirmed) = (case.knows_why_on(occurrence.node()), case.confirmed_on(occurrence.node()).is_some());
- let is_grave = signature.severity >= Severity::Error;
+    let (knows_why, is_confirmed) =
+        (case.knows_why_on(occurrence.node()), case.confirmed_on(occurrence.node()).is_some());
+    let is_grave = signature.severity >= Severity::Error;
     // A program that died has said why, so what others say of it counts for less.
     let is_hearsay = step.has_failed && !is_own && !occurrence.is_observed();
     Some(match () {

@@ -12,7 +12,7 @@ pub fn fields_of(resource: &str) -> impl Iterator<Item = &'static str> {
         "model" => {
             "host role kubernetes endpoint endpoint_port has_flannel has_kube_proxy resolvers time_servers \
             node_ip_subnets system_disk talos platform machine kernel_arguments extensions stage ready uptime \
-            cpus memory_mib memory_available largest_process largest_process_share var_used var_gb \
+            cpus memory_mib memory_available idle_huge_pages largest_process largest_process_share var_used var_gb \
             system_disk_rotational system_disk_transport disk_busy usual_disk_busy clock_offset addresses \
             has_address has_ipv6 uses_dhcp lost_address has_default_route has_ipv6_route gateway gateway_on_link \
             second_gateway uplink uplink_has_carrier uplink_driver mtu resolvers_answer resolvers_are_routed \

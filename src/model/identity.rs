@@ -25,6 +25,8 @@ pub struct Identity<'a> {
     pub cpus: Known<'a, u64>,
     pub memory: Known<'a, Memory>,
     /// Name and version.
+    /// The share of the memory that lies in huge pages which nothing uses.
+    pub idle_huge_pages: Known<'a, u64>,
     pub extensions: List<'a, (String, String)>,
     /// When machined started, and when it last refreshed its statistics.
     pub started: Known<'a, Millis>,
@@ -89,6 +91,14 @@ impl<'a> Identity<'a> {
                 Memory { total: statistics.parse("/spec/total")?, available: statistics.parse("/spec/available")? },
             ))
         });
+        let idle_huge_pages = documents.each("memorystats.perf").find_map(|statistics| {
+            let [pages, size, total] = ["hugePagesFree", "hugepagesize", "total"]
+                .map(|field| statistics.parse::<u64>(&format!("/spec/{field}")));
+            Some(
+                statistics
+                    .cite("/spec/hugePagesFree", pages?.saturating_mul(size?).saturating_mul(100).checked_div(total?)?),
+            )
+        });
         // A copy hides it, but one id still has one stand-in.
         let cluster_id = documents.each("infos.cluster").find_map(|info| {
             Some(info.cite("/spec/clusterId", info.value().pointer("/spec/clusterId")?.as_str()?.to_owned()))
@@ -122,6 +132,7 @@ impl<'a> Identity<'a> {
                     .into()
             }),
             memory: memory.into(),
+            idle_huge_pages: idle_huge_pages.into(),
             extensions: documents.list("extensionstatuses.runtime", |extension| {
                 Some(extension.cite(
                     "/spec/metadata/version",

@@ -95,6 +95,7 @@ fn machine<'a>(answer: &mut Answer<'a>, cluster: &Cluster<'a>, shared: &Shared, 
         .say("uptime", moment.uptime().map(|uptime| uptime / SECOND))
         .set("cpus", identity.cpus.clone())
         .set("memory_mib", identity.memory.map(|memory| Some(memory.total / 1024)))
+        .set("idle_huge_pages", identity.idle_huge_pages.map(|share| Some(*share)))
         .set("memory_available", identity.memory.map(|memory| Some(memory.percent_available())))
         .set("largest_process", largest.map(|process| process.proving(process.0.clone())))
         .set(

@@ -38,7 +38,7 @@ pub fn placeholders(text: &str) -> impl Iterator<Item = Placeholder<'_>> {
 
 /// Values come from the input, so none may open a code span, or mean something to a shell inside one.
 pub fn fill(text: &str, values: &Captures) -> String {
-    const MAX_VALUE_BYTES: usize = 160;
+    const MAX_VALUE_BYTES: usize = 260;
     let is_plain_word = |value: &str| {
         !value.starts_with('-') && value.chars().all(|c| c.is_ascii_alphanumeric() || "._-/:@+,=".contains(c))
     };

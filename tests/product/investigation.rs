@@ -290,3 +290,13 @@ fn what_is_confirmed_on_one_node_is_not_said_of_another() {
     assert_eq!(on_node("172.16.8.13").unwrap(), "var-full");
     assert_eq!(on_node("172.16.8.12").unwrap(), "etcd-db-corrupt");
 }
+
+#[test]
+fn the_image_of_an_add_on_blocks_no_step() {
+    let report = report(
+        "NAME                 READY   STATUS             RESTARTS   AGE\n\
+         grafana-5d8f7        0/1     ImagePullBackOff   0          9m\n\
+         kube-scheduler-one   0/1     CrashLoopBackOff   7          9m\n",
+    );
+    assert_eq!(report["findings"][0]["subject"], "kube-scheduler-one");
+}
