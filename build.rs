@@ -11,6 +11,8 @@ fn main() -> Outcome {
     println!("cargo::rerun-if-changed=data");
     let out = env::var("OUT_DIR")?;
     signatures(Path::new(&out))?;
+    let versions: toml::Table = toml::from_str(&fs::read_to_string("data/versions.toml")?)?;
+    fs::write(Path::new(&out).join("versions.json"), serde_json::to_string(&versions)?)?;
     resource_types(Path::new(&out))
 }
 
@@ -27,6 +29,7 @@ fn signatures(out: &Path) -> Outcome {
         let mut table: toml::Table = toml::from_str(&text).map_err(|error| format!("{name}: {error}"))?;
         sample_lines(&table, &mut samples);
         table.remove("test");
+        table.extend(name.split('/').nth(1).map(|area| ("area".into(), area.into())));
         writeln!(signatures, "{}", serde_json::to_string(&table)?)?;
         writeln!(sources, "({name:?}, {text:?}),")?;
         matched_text(&table.into(), false, &mut matched);
@@ -47,7 +50,8 @@ fn sample_lines(signature: &toml::Table, all: &mut String) {
     let firing = each("test").filter(|test| test.get("expect").and_then(toml::Value::as_str) != Some("none"));
     let texts = firing.flat_map(|test| {
         let files = test.get("files").and_then(toml::Value::as_table).into_iter().flat_map(toml::Table::values);
-        test.get("input").into_iter().chain(files).filter_map(toml::Value::as_str)
+        let samples = test.get("each").and_then(toml::Value::as_array).into_iter().flatten();
+        test.get("input").into_iter().chain(samples).chain(files).filter_map(toml::Value::as_str)
     });
     let id = signature.get("id").and_then(toml::Value::as_str).unwrap_or_default();
     // Repeats differ only in their numbers.

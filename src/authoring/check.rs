@@ -5,17 +5,13 @@ use std::collections::HashMap;
 use rayon::prelude::*;
 
 use super::scaffold::UNWRITTEN;
+use super::trial::{leads_to, run};
+use super::{spoiling, strict};
 use crate::analysis::Analyser;
-use crate::diagnose::Filter;
-use crate::input::Input;
-use crate::report::Contents;
-use crate::report::{Finding, Outcome, Shows, State};
-use crate::signature::{self, Database, Expectation, Signature, SignatureFile, Test};
-
-use crate::vocabulary::Redact;
+use crate::error::Result;
+use crate::signature::{self, Database, Expectation, Signature, SignatureFile};
 
 const MAX_ADVICE_CHARS: usize = 1200;
-const TEST_NODE: &str = "10.5.0.2";
 
 pub struct Checked {
     pub signatures: usize,
@@ -23,8 +19,13 @@ pub struct Checked {
     pub faults: Vec<String>,
 }
 
-/// Checks `files` as part of `database`, since what one signature matches depends on the others.
-pub fn check(mut database: Database, files: &[SignatureFile]) -> Checked {
+/// Checks `files` as part of the database that `load` gives, since what one signature matches depends on the others.
+pub fn check(
+    load: &(dyn Fn() -> Result<Database> + Sync),
+    files: &[SignatureFile],
+    is_strict: bool,
+) -> Result<Checked> {
+    let mut database = load()?;
     let mut faults = Vec::new();
     let mut file_of: HashMap<String, &SignatureFile> = HashMap::new();
     let mut parsed = Vec::new();
@@ -45,19 +46,34 @@ pub fn check(mut database: Database, files: &[SignatureFile]) -> Checked {
     let own: Vec<_> =
         database.signatures.iter().filter_map(|signature| Some((signature, *file_of.get(&signature.id)?))).collect();
     let check_one = |&(signature, file): &(&Signature, &SignatureFile)| {
-        let tests = signature
-            .tests
-            .iter()
-            .enumerate()
-            .filter_map(|(index, test)| Some((format!("test.{index}"), run(&analyser, signature, test).err()?)));
-        omissions(&database, signature)
-            .into_iter()
-            .chain(tests)
-            .map(|(field, message)| file.fault(&field, &message))
-            .collect::<Vec<_>>()
+        let mut found = omissions(&database, signature);
+        for (index, test) in signature.tests.iter().enumerate() {
+            for (at, case) in test.cases().iter().enumerate() {
+                let field =
+                    if test.each.is_empty() { format!("test.{index}") } else { format!("test.{index}.each.{at}") };
+                let as_log = || if is_strict { strict::run_as_log(&analyser, signature, case) } else { Ok(()) };
+                found.extend(run(&analyser, signature, case).and_then(|()| as_log()).err().map(|fault| (field, fault)));
+            }
+        }
+        found.extend(if is_strict { strict::faults(signature) } else { Vec::new() });
+        found.iter().map(|(field, message)| file.fault(field, message)).collect::<Vec<_>>()
     };
     faults.par_extend(own.par_iter().flat_map_iter(check_one));
-    Checked { signatures: files.len(), tests: own.iter().map(|(signature, _)| signature.tests.len()).sum(), faults }
+    if is_strict {
+        let with_files = || {
+            let mut database = load()?;
+            database.add(files.iter().filter_map(|file| {
+                toml::from_str(&file.text).ok().filter(|own: &Signature| file_of.contains_key(&own.id))
+            }));
+            Ok(database)
+        };
+        let ids: Vec<&str> = own.iter().map(|(signature, _)| signature.id.as_str()).collect();
+        let unnoticed = spoiling::unnoticed(&with_files, &ids)?;
+        faults
+            .extend(unnoticed.iter().filter_map(|(id, field, message)| Some(file_of.get(*id)?.fault(field, message))));
+    }
+    let tests = own.iter().flat_map(|(signature, _)| &signature.tests).map(|test| test.each.len().max(1)).sum();
+    Ok(Checked { signatures: files.len(), tests, faults })
 }
 
 fn omissions(database: &Database, signature: &Signature) -> Vec<(String, String)> {
@@ -102,6 +118,15 @@ fn omissions(database: &Database, signature: &Signature) -> Vec<(String, String)
                 .then(|| (format!("suspect.{index}"), "add a test in which this suspect is `confirmed`".into())),
         );
     }
+    let is_taken =
+        |alias: &&String| database.signatures.iter().any(|other| other.id != signature.id && other.is_called(alias));
+    found.extend(
+        signature
+            .aliases
+            .iter()
+            .filter(is_taken)
+            .map(|alias| ("aliases".into(), format!("`{alias}` names another signature too"))),
+    );
     for (index, symptom) in signature.explains.iter().enumerate() {
         let field = format!("explains.{index}");
         if database.find(symptom).is_none() {
@@ -113,131 +138,14 @@ fn omissions(database: &Database, signature: &Signature) -> Vec<(String, String)
     found
 }
 
-fn leads_to(database: &Database, cause: &str, symptom: &str) -> bool {
-    let mut reached = vec![cause];
-    let mut next = 0;
-    while let Some(&id) = reached.get(next) {
-        let further = database.find(id).into_iter().flat_map(|signature| &signature.explains).map(String::as_str);
-        let new: Vec<_> = further.filter(|id| !reached.contains(id)).collect();
-        reached.extend(new);
-        next += 1;
-    }
-    reached.contains(&symptom)
-}
-
-pub fn inputs_of(test: &Test) -> Vec<Input<'_>> {
-    let path = |name: &str| {
-        if name.starts_with("kubernetesResources/") || name.starts_with("omni/") || name.starts_with("10.") {
-            name.into()
-        } else {
-            format!("{TEST_NODE}/{name}")
-        }
-    };
-    let files = (!test.files.is_empty())
-        .then(|| Input::Files(test.files.iter().map(|(name, text)| (path(name), text.as_str())).collect()));
-    files
-        .into_iter()
-        .chain(test.input.iter().map(|text| Input::Bytes { name: "paste.txt", data: text.as_bytes() }))
-        .collect()
-}
-
-fn run(analyser: &Analyser, signature: &Signature, test: &Test) -> Result<(), String> {
-    // A step's fallback gives way to any signature that says more, so it shows only without those.
-    let others = analyser
-        .matcher
-        .database
-        .signatures
-        .iter()
-        .filter(|other| signature.is_of_step() && signature.general && !other.is_of_step());
-    let filter = Filter { ignored: others.map(|other| other.id.clone()).collect(), ..Filter::default() };
-    let report =
-        analyser.draft_with(&filter, &inputs_of(test), Redact::None).map_err(|error| error.to_string())?.contents;
-    let own: Vec<&Finding> = report.findings.iter().filter(|finding| finding.id == signature.id).collect();
-    let described = |finding: &Finding| {
-        format!(
-            "{}{} ({})",
-            finding.state,
-            finding.subject.as_ref().map(|subject| format!(" about `{subject}`")).unwrap_or_default(),
-            finding.reason
-        )
-    };
-    let state = match test.expect {
-        Expectation::None => {
-            return own
-                .first()
-                .map_or(Ok(()), |finding| Err(format!("expected no finding, but it is {}", described(finding))));
-        }
-        Expectation::Active => State::Active,
-        Expectation::Recurring => State::Recurring,
-        Expectation::Resolved => State::Resolved,
-        Expectation::Harmless => State::Harmless,
-    };
-    let fitting = own
-        .iter()
-        .find(|finding| finding.state == state && (test.subject.is_none() || finding.subject == test.subject));
-    match (fitting, own.first()) {
-        (Some(finding), _) if let Some(fault) = suspect_fault(test, finding) => Err(fault),
-        (Some(finding), _) => rival(analyser.matcher.database, signature, finding, &report).map_or(Ok(()), |rival| {
-            Err(format!(
-                "`{rival}` claims the same line; link the two with `explains`, or part them with `except` or `general`"
-            ))
-        }),
-        (None, Some(finding)) => Err(format!("expected {state}, but it is {}", described(finding))),
-        (None, None) => {
-            let others: Vec<&str> = report.findings.iter().map(|finding| finding.id.as_str()).collect();
-            let instead = if others.is_empty() {
-                "`talosdiag logs` shows the message that patterns see".into()
-            } else {
-                format!("found instead: {}", others.join(", "))
-            };
-            Err(format!("expected {state}, but it does not fire; {instead}"))
-        }
-    }
-}
-
-fn suspect_fault(test: &Test, finding: &Finding) -> Option<String> {
-    let with = |outcome: Outcome| {
-        finding.checks.iter().filter(move |check| check.outcome == outcome).map(|check| check.suspect.as_str())
-    };
-    let confirmed = with(Outcome::Confirmed).next().unwrap_or("none");
-    let wrong = test
-        .confirmed
-        .as_ref()
-        .filter(|words| !confirmed.contains(words.as_str()))
-        .map(|words| format!("expected `{words}` to be confirmed, but it is: {confirmed}"));
-    let standing =
-        test.ruled_out.iter().find(|words| !with(Outcome::RuledOut).any(|name| name.contains(words.as_str())));
-    wrong.or(standing.map(|words| format!("expected `{words}` to be ruled out, but it is not")))
-}
-
-/// Another specific signature that quotes the same line, though neither explains the other.
-fn rival<'a>(database: &Database, signature: &Signature, finding: &Finding, report: &'a Contents) -> Option<&'a str> {
-    fn lines(finding: &Finding) -> impl Iterator<Item = (&str, u64)> {
-        finding
-            .evidence
-            .iter()
-            .filter(|evidence| evidence.shows == Shows::Failure)
-            .map(|evidence| (evidence.path.as_str(), evidence.line))
-    }
-    let is_rival = |other: &Signature| {
-        let is_specific_pair = !(other.general || signature.general || (other.harmless && signature.harmless));
-        is_specific_pair
-            && !leads_to(database, &other.id, &signature.id)
-            && !leads_to(database, &signature.id, &other.id)
-    };
-    let shares_line = |other: &&Finding| lines(other).any(|line| lines(finding).any(|own| own == line));
-    report
-        .findings
-        .iter()
-        .filter(shares_line)
-        .map(|other| other.id.as_str())
-        .find(|id| database.find(id).is_some_and(is_rival))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::authoring::trial::inputs_of;
+    use crate::input::Input;
     use crate::scan::Matcher;
+    use crate::signature::Test;
+    use crate::vocabulary::Redact;
 
     #[test]
     fn a_masked_copy_of_each_sample_gives_the_same_findings() {
@@ -262,7 +170,9 @@ mod tests {
         let changed = signature::BUILTIN_SOURCES.par_iter().flat_map_iter(|(path, text)| {
             let signature: Signature = toml::from_str(text).unwrap();
             let levels = [Redact::Standard, Redact::Strict].into_iter();
-            let changed = levels.filter(|level| signature.tests.iter().any(|test| differs(&inputs_of(test), *level)));
+            let changed = levels.filter(|level| {
+                signature.tests.iter().flat_map(Test::cases).any(|test| differs(&inputs_of(&test), *level))
+            });
             changed.map(|level| format!("{path} {level}")).collect::<Vec<_>>()
         });
         assert_eq!(changed.collect::<Vec<_>>(), Vec::<String>::new());
@@ -282,7 +192,7 @@ mod tests {
         };
         signature::BUILTIN_SOURCES.par_iter().for_each(|(path, text)| {
             let signature: Signature = toml::from_str(text).unwrap();
-            signature.tests.iter().for_each(|test| assert_same(path, &inputs_of(test)));
+            signature.tests.iter().flat_map(Test::cases).for_each(|test| assert_same(path, &inputs_of(&test)));
         });
         assert_same("demo", &[Input::Path("testdata/demo".into())]);
     }

@@ -3,6 +3,9 @@
 mod catalogue;
 mod check;
 mod scaffold;
+mod spoiling;
+mod strict;
+mod trial;
 
 pub use catalogue::catalogue;
 pub use check::check;

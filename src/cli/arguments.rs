@@ -279,6 +279,9 @@ pub enum SignatureCommand {
         /// A folder or file [default: the built-in signatures]
         #[arg(value_name = "DIR")]
         folder: Option<PathBuf>,
+        /// Also require a sample for every literal and state condition, near misses that bite, and safe advice
+        #[arg(long)]
+        strict: bool,
     },
     /// Turn a pasted line into a signature file
     New {

@@ -66,7 +66,7 @@ impl Reading {
         narrowing: &Narrowing,
         ignored: &[String],
     ) -> Result<Analyser<'a>> {
-        ignored.iter().try_for_each(|id| database.require(id).map(drop))?;
+        let ignored = ignored.iter().map(|name| Ok(database.require(name)?.id.clone())).collect::<Result<_>>()?;
         let ask = |key: &Path| rpassword::prompt_password(format!("Passphrase for {}: ", key.display()));
         let access = Access {
             limits: self.max_size.map(Limits::for_entries_of).unwrap_or_default(),
@@ -76,7 +76,7 @@ impl Reading {
             nodes: narrowing.node.clone(),
             since: narrowing.since,
             until: narrowing.until,
-            ignored: ignored.into(),
+            ignored,
             ..Filter::default()
         };
         Ok(Analyser { access, filter, ..Analyser::new(database) })

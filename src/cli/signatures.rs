@@ -29,7 +29,7 @@ pub fn run(arguments: &Signatures) -> Result<bool> {
             })?;
         }
         SignatureCommand::Show { id, toml: true } => {
-            database.require(id)?;
+            let id = &database.require(id)?.id;
             let own =
                 arguments.signatures.iter().map(|folder| signature::read_folder(folder)).collect::<Result<Vec<_>>>()?;
             let mut files = builtin_files().into_iter().chain(own.into_iter().flatten()).rev();
@@ -38,7 +38,7 @@ pub fn run(arguments: &Signatures) -> Result<bool> {
             });
             output::to_stdout(|out| out.write_all(file.map(|file| file.text).unwrap_or_default().as_bytes()))?;
         }
-        SignatureCommand::Check { folder } => return check(database, folder.as_slice(), &arguments.signatures),
+        SignatureCommand::Check { folder, strict } => return check(folder.as_slice(), &arguments.signatures, *strict),
         SignatureCommand::New { id, line, output } => start(&database, id, line.as_deref(), output.as_deref())?,
     }
     Ok(false)
@@ -48,14 +48,14 @@ fn builtin_files() -> Vec<SignatureFile> {
     BUILTIN_SOURCES.iter().map(|(path, text)| SignatureFile { path: (*path).into(), text: (*text).into() }).collect()
 }
 
-fn check(database: Database, named: &[PathBuf], added: &[PathBuf]) -> Result<bool> {
+fn check(named: &[PathBuf], added: &[PathBuf], is_strict: bool) -> Result<bool> {
     let files = match named.first().or(added.last()) {
         Some(folder) => Some(signature::read_folder(folder)?)
             .filter(|files| !files.is_empty())
             .ok_or_else(|| Error::about(folder.display(), "it holds no .toml file"))?,
         None => builtin_files(),
     };
-    let checked = authoring::check(database, &files);
+    let checked = authoring::check(&|| setup::database(added), &files, is_strict)?;
     output::to_stdout(|out| {
         checked.faults.iter().try_for_each(|fault| writeln!(out, "{}", inert(fault)))?;
         writeln!(

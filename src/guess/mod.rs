@@ -116,7 +116,7 @@ fn offer(wording: &Wording, likeness: f32, query: &Query, evidence: &Evidence, d
     values.insert("input".into(), evidence.input.clone());
     values.extend(setting.source.map(|source| ("source".into(), source.program().into())));
     let advice = signature.advice_for(&setting.tools, setting.version.as_ref());
-    let texts = crate::investigate::untested(dossier, setting.node, signature, advice);
+    let texts = crate::investigate::untested(dossier, setting.node, signature, advice, &mut values);
     let focus = query.text.find(wording.literal).map_or(evidence.focus.as_str(), |_| wording.literal);
     Possible {
         id: signature.id.clone(),

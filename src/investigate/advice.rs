@@ -2,11 +2,11 @@
 
 use super::case::Case;
 use super::chain::innermost;
-use super::held;
+use super::{audience, held};
 use crate::diagnose::dossier::Dossier;
 use crate::diagnose::file::NodeId;
 use crate::report::{Evidence, Outcome, Shows};
-use crate::signature::{Captures, Signature, Suspect};
+use crate::signature::{Captures, Signature, Suspect, with_procedures};
 
 const OUTLIER: &str = "{outlier} stands out, with {contrast} on the other nodes. ";
 
@@ -47,21 +47,39 @@ pub fn compose(
     if has_outlier {
         texts.cause.insert_str(0, OUTLIER);
     }
-    fit_to_node(dossier, case.occurrences[0].node(), texts)
+    let commands = case.tested.iter().filter_map(|tested| tested.suspect.command.as_deref());
+    audience::add_values(dossier, case.occurrences[0].node(), commands, values);
+    fit_to_node(dossier, case.occurrences[0].node(), texts, values)
 }
 
 /// For a guess, of whose suspects none has been tested.
-pub fn untested(dossier: &Dossier, node: NodeId, signature: &Signature, (cause, fix): (&str, &str)) -> Texts {
+pub fn untested(
+    dossier: &Dossier,
+    node: NodeId,
+    signature: &Signature,
+    (cause, fix): (&str, &str),
+    values: &mut Captures,
+) -> Texts {
     let suspects: Vec<&Suspect> = signature.suspects.iter().flat_map(Suspect::members).collect();
     let texts = Texts { title: signature.title.clone(), cause: cause.trim_end().into(), fix: fix.trim_end().into() };
-    fit_to_node(dossier, node, with_suspects(texts, &suspects, suspects.len()))
+    fit_to_node(dossier, node, with_suspects(texts, &suspects, suspects.len()), values)
 }
 
-fn fit_to_node(dossier: &Dossier, node: NodeId, mut texts: Texts) -> Texts {
+fn fit_to_node(dossier: &Dossier, node: NodeId, mut texts: Texts, values: &mut Captures) -> Texts {
     if runs_etcd(dossier, node) {
         texts.fix = sentences(&texts.fix).filter(|sentence| !offers_bootstrap(sentence)).collect();
     }
-    texts.fix = sentences(&texts.fix).map(|sentence| with_local_commands(dossier, node, sentence)).collect();
+    let audience = audience::of(dossier, node);
+    let fix: String =
+        sentences(&audience.tailor(&texts.fix)).map(|sentence| with_local_commands(dossier, node, sentence)).collect();
+    // Added last, since the checks before a risky step must be made on the cluster as it is then.
+    texts.fix = with_procedures(&fix, &audience);
+    audience::add_values(
+        dossier,
+        node,
+        [&texts.title, &texts.cause, &texts.fix].map(String::as_str).into_iter(),
+        values,
+    );
     texts
 }
 

@@ -22,7 +22,7 @@ pub struct Causes(pub Vec<Vec<usize>>);
 enum Bond {
     /// The cause stands for a blocked step, and the symptom is of that step or of one that waits for it.
     Blocked,
-    /// A confirmed suspect of the symptom names the cause.
+    /// A confirmed suspect of the symptom names the cause, or one of the two is the proof of the other.
     Suspected,
     Declared,
     /// The cause is an error in the log of the program that the symptom says is down.
@@ -119,13 +119,27 @@ impl Linker<'_> {
             (Bond::Blocked, !cause.steps.is_empty()),
             (
                 Bond::Suspected,
-                symptom.confirmed().is_some_and(|tested| tested.found.finding.as_ref() == Some(&from.id)),
+                symptom.confirmed().is_some_and(|tested| tested.found.finding.as_ref() == Some(&from.id))
+                    || (!is_lead && self.is_proved_by(symptom, cause))
+                    || (!cause.steps.is_empty() && self.is_proved_by(cause, symptom)),
             ),
             (Bond::Declared, from.explains(&to.id) && !is_settled && !(is_lead && self.is_beside_the_path(cause))),
             (Bond::OwnLog, !is_lead && tells_why && (to.names_failed_program() || to.is_crash())),
             (Bond::Layered, is_below && from.severity >= Severity::Warning && !symptom.knows_why()),
         ];
         bonds.into_iter().filter(|(_, is_possible)| *is_possible).map(|(bond, _)| bond).collect()
+    }
+
+    /// Its suspect was confirmed by what the other finding reports, so the two are one fact.
+    fn is_proved_by(&self, case: &Case, other: &Case) -> bool {
+        let proof = case.confirmed().filter(|tested| !tested.suspect.reads_the_line());
+        proof.and_then(|tested| tested.found.evidence.first()).is_some_and(|proof| {
+            let mut traces = other.occurrences.iter().flat_map(|occurrence| &occurrence.traces);
+            traces.any(|trace| {
+                self.dossier.files[trace.file()].entry.path == proof.path
+                    && trace.last_sample().is_some_and(|sample| sample.excerpt.text == proof.text)
+            })
+        })
     }
 
     /// Its own step is passed wherever it occurs, so it is not what blocks a later one.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::case::Case;
 use super::path::Paths;
-use super::{advice, comparison, evidence};
+use super::{advice, audience, comparison, evidence};
 use crate::diagnose::clock::utc;
 use crate::diagnose::dossier::Dossier;
 use crate::diagnose::index::Trace;
@@ -67,12 +67,7 @@ impl Case<'_> {
             .flat_map(|file| &dossier.files[file].scanned.tools);
         let from_omni =
             dossier.files.iter().any(|file| file.entry.path.starts_with("omni/")).then_some(crate::record::Tool::Omni);
-        // Output that went with a bundle names no version, so the bundle's stands in if its nodes agree.
-        let common_version = || {
-            let versions: BTreeSet<_> = dossier.nodes.iter().filter_map(|node| node.version()).collect();
-            versions.first().cloned().filter(|_| versions.len() == 1)
-        };
-        let version = dossier.nodes[lead.origin.node].version().or_else(common_version);
+        let version = audience::of(dossier, lead.origin.node).version;
         let (cause, fix) = signature.advice_for(&tools.copied().chain(from_omni).collect(), version.as_ref());
         let texts = advice::compose(dossier, self, (cause, fix), outlier.is_some(), &evidence, &mut values);
         let episodes = self.episodes(dossier);
@@ -87,6 +82,7 @@ impl Case<'_> {
             reason: lead.reason.clone(),
             cause: texts.cause,
             fix: texts.fix,
+            area: signature.area.clone(),
             layer: self.layer,
             blocks: false,
             needs_own_fix: signature.severity >= Severity::Error

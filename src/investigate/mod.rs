@@ -2,6 +2,7 @@
 //! `docs/diagnosis.md` explains the method.
 
 mod advice;
+mod audience;
 mod case;
 mod causes;
 mod chain;

@@ -1,7 +1,7 @@
 //! What to send next: only what is missing, or would decide between the suspects that remain.
 
 use super::case::Case;
-use super::held;
+use super::{audience, held};
 use crate::diagnose::dossier::Dossier;
 use crate::diagnose::notices::absent_nodes;
 use crate::report::{Finding, Next, Outcome};
@@ -27,7 +27,8 @@ pub fn of<'c>(
             let command = tested
                 .suspect
                 .command
-                .clone()
+                .as_ref()
+                .map(|command| audience::of(dossier, case.occurrences[0].node()).own_command(command))
                 .filter(|command| held::local_command(dossier, case.occurrences[0].node(), command).is_none())?;
             Some(Next {
                 command,

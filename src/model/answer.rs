@@ -17,7 +17,7 @@ pub fn fields_of(resource: &str) -> impl Iterator<Item = &'static str> {
             has_address has_ipv6 uses_dhcp lost_address has_default_route has_ipv6_route gateway gateway_on_link \
             second_gateway uplink uplink_has_carrier uplink_driver mtu resolvers_answer resolvers_are_routed \
             time_servers_by_name time_servers_are_routed time_synced time_sync_disabled kernel_clock_synced \
-            has_kubespan kubespan_peer_down endpoint_address endpoint_is_routed endpoint_is_held endpoint_holder \
+            has_kubespan kubespan_peer_down endpoint_address endpoint_is_routed endpoint_is_held endpoint_works_elsewhere endpoint_holder \
             endpoint_holder_role has_vip kubeprism_healthy members control_planes control_plane_addresses \
             etcd_state etcd_healthy etcd_runs_elsewhere etcd_advertised etcd_voters etcd_has_leader \
             api_server_ready cluster_has_api_server node_ip node_ip_subnets_fit is_registered kubelet_reports \

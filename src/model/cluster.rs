@@ -105,6 +105,15 @@ impl<'a> Cluster<'a> {
         }
     }
 
+    /// Another node with the same endpoint is ready, so the endpoint itself is sound.
+    pub fn is_endpoint_used_elsewhere(&self, own: usize) -> Option<Cited<'a, bool>> {
+        let endpoint = self.nodes[own].kubernetes.endpoint.get()?;
+        // A few are enough, and keep the work linear.
+        let others = self.nodes.iter().enumerate().filter(|(index, _)| *index != own).take(9);
+        let mut users = others.filter(|(_, node)| node.kubernetes.endpoint.get() == Some(endpoint));
+        users.find_map(|(_, node)| node.is_ready().cited().filter(|is_ready| is_ready.value).cloned())
+    }
+
     /// Whether etcd runs on another node than this one: it says so, or an API server answers while this etcd is down.
     pub fn is_etcd_running_elsewhere(&self, own: usize) -> Known<'a, bool> {
         let others = || self.control_planes().filter(move |(index, _)| *index != own).map(|(_, node)| node);

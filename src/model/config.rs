@@ -132,6 +132,8 @@ impl Config<'_> {
                 self.set(resource, "", field, setting.clone(), path);
             }
         }
+        let parts = if kind.is_empty() { keys_in(value, 3) } else { vec![kind.into()] };
+        self.set("config-parts", "", "/parts", parts.into(), "");
         match kind {
             "" => self.old_form(),
             "KubeFlannelCNIConfig" => self.set(MANIFESTS, "", "/flannelEnabled", true.into(), "/kind"),
@@ -237,6 +239,16 @@ impl Config<'_> {
             made.text.origins.push((format!("/spec{field}"), origin.clone()));
         }
     }
+}
+
+/// Dotted, down to a depth.
+fn keys_in(value: &Value, depth: usize) -> Vec<String> {
+    let entries = value.as_object().filter(|_| depth > 0).into_iter().flatten();
+    let with_inner = |(key, inner): (&String, &Value)| {
+        let below = keys_in(inner, depth - 1).into_iter().map(|below| format!("{key}.{below}"));
+        below.chain([key.clone()]).collect::<Vec<_>>()
+    };
+    entries.flat_map(with_inner).collect()
 }
 
 /// Talos holds every argument as text, however YAML reads it.

@@ -8,7 +8,7 @@ use super::identity::{Identity, role_named};
 use super::known::{Known, List};
 use super::kubernetes::{Kubernetes, Readiness};
 use super::network::Network;
-use super::status::Status;
+use super::status::{Health, Status};
 use super::storage::Storage;
 use crate::time::Millis;
 use crate::vocabulary::{Release, Role};
@@ -24,6 +24,8 @@ pub struct Node<'a> {
     pub members: List<'a, Member>,
     /// When Omni changed its machine config.
     pub config_changes: List<'a, Millis>,
+    /// Of a machine config: the kinds of its documents, and the keys of its old form.
+    pub config_parts: Vec<String>,
 }
 
 pub struct Member {
@@ -60,6 +62,11 @@ impl<'a> Node<'a> {
             kubernetes: Kubernetes::read(documents),
             members,
             config_changes,
+            config_parts: documents
+                .each("config-parts")
+                .flat_map(|parts| parts.list::<String>("/spec/parts").items)
+                .map(|part| part.value)
+                .collect(),
         }
     }
 
@@ -69,6 +76,10 @@ impl<'a> Node<'a> {
 
     pub fn is_control_plane(&self) -> bool {
         self.role() == Some(Role::Controlplane)
+    }
+
+    pub fn has_healthy_etcd(&self) -> bool {
+        self.status.service("etcd").is_some_and(|etcd| etcd.is_up() && etcd.health == Health::Passing)
     }
 
     pub fn hostname(&self) -> Option<&str> {

@@ -10,7 +10,7 @@ use super::conflicts;
 use super::known::Cited;
 use super::kubernetes::Readiness;
 use super::node::Node;
-use super::status::Health;
+
 use crate::time::{Millis, SECOND};
 use crate::vocabulary::Role;
 
@@ -201,7 +201,8 @@ fn control_plane<'a>(answer: &mut Answer<'a>, cluster: &Cluster<'a>, shared: &Sh
             .or(shared.api_server.as_ref().map(|listed| listed.proving(false)))
             .filter(|_| kubernetes.pods.is_whole)
     };
-    let etcd_elsewhere = cluster.is_etcd_running_elsewhere(answer.node);
+    let own = answer.node;
+    let etcd_elsewhere = cluster.is_etcd_running_elsewhere(own);
     answer
         .set("endpoint_address", address.map(|address| Some(address.to_string())))
         .set(
@@ -209,6 +210,7 @@ fn control_plane<'a>(answer: &mut Answer<'a>, cluster: &Cluster<'a>, shared: &Sh
             address.map(|address| node.network.routes.is_whole.then(|| node.network.has_route_to(*address))),
         )
         .set("endpoint_is_held", cluster.is_endpoint_held(node))
+        .set("endpoint_works_elsewhere", cluster.is_endpoint_used_elsewhere(own))
         .set("endpoint_holder", holder.map(|holder| holder.proving(holder.hostname.clone())))
         .set("endpoint_holder_role", holder.and_then(|holder| Some(holder.proving(holder.role?.to_string()))))
         .set("has_vip", node.network.shared_addresses.first().map(|vip| vip.proving(true)))
@@ -223,7 +225,7 @@ fn control_plane<'a>(answer: &mut Answer<'a>, cluster: &Cluster<'a>, shared: &Sh
                 .map(|first| first.proving(plane_addresses.join(", "))),
         )
         .set("etcd_state", etcd.map(|etcd| etcd.proving(etcd.state.clone())))
-        .set("etcd_healthy", etcd.map(|etcd| etcd.proving(etcd.is_up() && etcd.health == Health::Passing)))
+        .set("etcd_healthy", etcd.map(|etcd| etcd.proving(node.has_healthy_etcd())))
         .set("etcd_runs_elsewhere", etcd_elsewhere)
         .set("etcd_advertised", node.etcd.advertised.joined())
         .set("etcd_voters", node.etcd.voters())

@@ -10,7 +10,7 @@ const MAX_PROCESSES: usize = 3;
 
 const READ: &str = "summary versions.runtime machinetypes.config nodenames.kubernetes hostnamestatuses.net hostnamespecs.net \
     infos.cluster identities.cluster platformmetadatas systeminformations.hardware processors.hardware kernelcmdlines.runtime \
-    extensionstatuses.runtime cpustats.perf memorystats.perf kernel \
+    extensionstatuses.runtime cpustats.perf memorystats.perf config-parts kernel \
     linkstatuses.net addressstatuses.net addressspecs.net routestatuses.net routespecs.net operatorspecs.net \
     nodeaddresses.net resolverstatuses.net dnsupstreams.net timeserverstatuses.net timestatuses.v1alpha1 \
     adjtimestatuses.v1alpha1 networkstatuses.net kubespanpeerstatuses.kubespan \
@@ -113,7 +113,7 @@ fn drop_bulk(document: &mut Document) {
             &["/metadata", "/spec/image", "/spec/config/clusterDNS", "/spec/config/clusterDomain"]
         }
         "cpustats.perf" | "machineconfigdiffs.omni.sidero.dev" => &["/metadata"],
-        "memorystats.perf" => &["/spec/total", "/spec/available"],
+        "memorystats.perf" => &["/spec/total", "/spec/available", "/spec/hugePagesFree", "/spec/hugepagesize"],
         "nodestatuses.kubernetes" => &["/metadata", "/spec/nodeReady", "/spec/nodename"],
         _ => return,
     };

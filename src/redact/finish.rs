@@ -209,6 +209,7 @@ impl Contents {
                 checks,
                 by_node,
                 outlier,
+                area: _,
                 layer: _,
                 blocks: _,
                 needs_own_fix: _,

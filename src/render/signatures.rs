@@ -5,11 +5,21 @@ use std::io::{self, Write};
 use serde_json::json;
 
 use super::terminal::{BOLD, DIM, PLAIN, Page, Terminal};
-use crate::signature::{Captures, Database, Signature, fill};
+use crate::signature::{Audience, Captures, Database, Signature, Suspect, fill, with_procedures};
 use crate::text::inert_line;
 
 fn filled(text: &str) -> String {
     fill(text, &Captures::new())
+}
+
+/// For any node, with the procedures that it names.
+fn whole_fix(fix: &str) -> String {
+    let anyone = Audience::default();
+    filled(&with_procedures(&anyone.tailor(fix), &anyone))
+}
+
+fn suspects(signature: &Signature) -> impl Iterator<Item = &Suspect> {
+    signature.suspects.iter().flat_map(Suspect::members)
 }
 
 fn by_id(database: &Database) -> Vec<&Signature> {
@@ -32,10 +42,12 @@ pub fn signature_table(database: &Database, out: &mut dyn Write) -> io::Result<(
 }
 
 pub fn signature_json(database: &Database, out: &mut dyn Write) -> io::Result<()> {
+    let of_suspect = |suspect: &Suspect| json!({ "name": filled(&suspect.name), "cause": filled(&suspect.cause), "fix": whole_fix(&suspect.fix) });
     let row = |signature: &Signature| {
         json!({
             "id": signature.id, "title": filled(&signature.title), "severity": signature.severity, "harmless": signature.harmless,
-            "cause": filled(&signature.cause), "fix": filled(&signature.fix), "links": signature.links, "explains": signature.explains,
+            "cause": filled(&signature.cause), "fix": whole_fix(&signature.fix), "links": signature.links, "explains": signature.explains,
+            "area": signature.area, "aliases": signature.aliases, "suspects": suspects(signature).map(of_suspect).collect::<Vec<_>>(),
             "literals": signature.conditions().flat_map(|(_, condition)| condition.contains.iter()).collect::<Vec<_>>(),
         })
     };
@@ -53,14 +65,18 @@ pub fn signature_page(signature: &Signature, terminal: Terminal, out: &mut dyn W
     let traits: String = traits.into_iter().filter_map(|(has, words)| has.then_some(words)).collect();
     page.paragraph("", &format!("{} ({}{traits})", signature.id, signature.severity), DIM);
     page.blank();
-    let mut rows = vec![("Cause:    ", filled(&signature.cause)), ("Fix:      ", filled(&signature.fix))];
+    let mut rows = vec![("Cause:    ", filled(&signature.cause)), ("Fix:      ", whole_fix(&signature.fix))];
+    for suspect in suspects(signature) {
+        rows.push(("Suspect:  ", format!("{}. {}", filled(&suspect.name), whole_fix(&suspect.fix))));
+    }
     for advice in &signature.advice {
         let limits = [
             advice.tool.map(|tool| format!("{tool:?}")),
             advice.versions.as_ref().map(|range| format!("Talos {range}")),
         ];
         let limits: Vec<String> = limits.into_iter().flatten().collect();
-        let texts: Vec<String> = advice.cause.iter().chain(&advice.fix).map(|text| filled(text)).collect();
+        let texts: Vec<String> =
+            advice.cause.iter().map(|cause| filled(cause)).chain(advice.fix.as_deref().map(whole_fix)).collect();
         rows.push(("Variant:  ", format!("With {}: {}", limits.join(" and "), texts.join(" "))));
     }
     for condition in &signature.matches {
@@ -73,6 +89,7 @@ pub fn signature_page(signature: &Signature, terminal: Terminal, out: &mut dyn W
                 .map(|text| ("Matches:  ", text)),
         );
     }
+    rows.push(("Aliases:  ", signature.aliases.join(", ")));
     rows.push(("Explains: ", signature.explains.join(", ")));
     rows.iter().filter(|(_, text)| !text.is_empty()).for_each(|(lead, text)| page.paragraph(lead, text, PLAIN));
     page.write(out)?;

@@ -179,6 +179,8 @@ pub struct Finding {
     pub count: u64,
     pub first: Option<Time>,
     pub last: Option<Time>,
+    /// The signature's area, such as `etcd` or `network`.
+    pub area: Option<String>,
     /// The part of the node that it is about.
     pub layer: Option<Layer>,
     /// It stands for a blocked step of the path to Ready, or leads to one.

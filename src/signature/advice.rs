@@ -7,6 +7,10 @@ use semver::Version;
 use super::{Captures, Signature};
 use crate::record::Tool;
 
+/// The placeholders that the model fills, beside `node` and `host`.
+pub const NODE_VALUES: [&str; 6] =
+    ["control_plane", "healthy_control_plane", "control_planes", "system_disk", "schematic", "talos"];
+
 impl Signature {
     /// The cause and the fix.
     pub fn advice_for(&self, tools: &BTreeSet<Tool>, version: Option<&Version>) -> (&str, &str) {
@@ -54,11 +58,15 @@ pub fn fill(text: &str, values: &Captures) -> String {
             Some(value) => {
                 filled.push_str(&crate::text::shorten(value, 0, MAX_VALUE_BYTES).replace('`', "'").replace('\n', " "))
             }
-            None => filled.push_str(&fallback.map_or_else(|| format!("<{name}>"), str::to_owned)),
+            None => filled.push_str(&fallback.map_or_else(|| unfilled(name), str::to_owned)),
         }
         done = range.end;
     }
     (filled + &text[done..]).trim().to_owned()
+}
+
+fn unfilled(name: &str) -> String {
+    format!("<{}>", if NODE_VALUES.contains(&name) { name.replace('_', "-") } else { name.into() })
 }
 
 #[cfg(test)]

@@ -33,8 +33,8 @@ pub struct Condition {
     /// Thresholds on captures.
     #[serde(default)]
     pub above: BTreeMap<String, Amount>,
-    /// The logs to look in. A final `*` is a wildcard, and a leading `!` excludes.
-    #[serde(default)]
+    /// The logs to look in. A final `*` is a wildcard, and a leading `!` excludes. `@name` stands for a built-in list.
+    #[serde(default, deserialize_with = "super::lists::sources")]
     pub sources: Vec<String>,
     /// In place of `contains`: a repeated error that no other signature claims.
     #[serde(default)]

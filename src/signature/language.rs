@@ -22,6 +22,11 @@ pub struct Signature {
     pub format: Option<u32>,
     /// Lower-case words joined by `-`. Never renamed or reused.
     pub id: String,
+    /// The ids of signatures that were merged into this one. Each works wherever its id does.
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    /// A word for labels and lists. That of a built-in signature is its folder.
+    pub area: Option<String>,
     /// The failure as a short sentence without a full stop.
     pub title: String,
     pub severity: Severity,
@@ -40,8 +45,8 @@ pub struct Signature {
     /// The sources behind the message and the advice.
     #[serde(default)]
     pub links: Vec<String>,
-    /// The ids of this failure's symptoms.
-    #[serde(default)]
+    /// The ids of this failure's symptoms. `@name` stands for a built-in list.
+    #[serde(default, deserialize_with = "super::lists::explains")]
     pub explains: Vec<String>,
     #[serde(default)]
     pub scope: Scope,
@@ -165,12 +170,17 @@ pub struct Advice {
     pub fix: Option<String>,
 }
 
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Test {
     pub expect: Expectation,
     /// A paste.
     pub input: Option<String>,
+    /// Samples, each of which is tested on its own, as a paste that follows `input`.
+    #[serde(default)]
+    pub each: Vec<String>,
+    /// How many times each of those samples stands there. Default 1.
+    pub repeat: Option<u16>,
     /// One node's bundle, by path.
     #[serde(default)]
     pub files: BTreeMap<String, String>,
@@ -197,7 +207,58 @@ pub enum Expectation {
     None,
 }
 
+impl Test {
+    /// Itself, or one test for each of its samples.
+    pub fn cases(&self) -> Vec<Test> {
+        let with = |sample: &String| {
+            let samples = vec![sample.trim_end(); self.repeat.unwrap_or(1).into()];
+            let parts: Vec<&str> = self.input.iter().map(|input| input.trim_end()).chain(samples).collect();
+            Test { input: Some(parts.join("\n") + "\n"), each: Vec::new(), ..self.clone() }
+        };
+        if self.each.is_empty() { vec![self.clone()] } else { self.each.iter().map(with).collect() }
+    }
+}
+
 impl Signature {
+    pub fn names(&self) -> impl Iterator<Item = &String> {
+        [&self.id].into_iter().chain(&self.aliases)
+    }
+
+    pub fn is_called(&self, name: &str) -> bool {
+        self.names().any(|own| own == name)
+    }
+
+    /// In the order of [`Self::conditions`], each with the dotted path of its table.
+    pub fn conditions_mut(&mut self) -> impl Iterator<Item = (String, &mut Condition)> {
+        let own = [
+            ("match", &mut self.matches),
+            ("clears", &mut self.clears),
+            ("with", &mut self.with),
+            ("unless", &mut self.unless),
+        ];
+        let of_suspects = self.suspects.iter_mut().enumerate().flat_map(|(at, suspect)| {
+            [
+                (format!("suspect.{at}.confirm"), &mut suspect.confirm),
+                (format!("suspect.{at}.rule_out"), &mut suspect.rule_out),
+            ]
+        });
+        let lists = own.map(|(name, list)| (name.to_owned(), list)).into_iter().chain(of_suspects);
+        lists.flat_map(|(name, list)| {
+            list.iter_mut().enumerate().map(move |(at, condition)| (format!("{name}.{at}"), condition))
+        })
+    }
+
+    /// What it tells people to do, each with the dotted path of its field.
+    pub fn fixes(&self) -> impl Iterator<Item = (String, &str)> {
+        let variants = self
+            .advice
+            .iter()
+            .enumerate()
+            .filter_map(|(at, advice)| Some((format!("advice.{at}.fix"), advice.fix.as_deref()?)));
+        let of_suspects =
+            self.suspects.iter().enumerate().map(|(at, suspect)| (format!("suspect.{at}.fix"), suspect.fix.as_str()));
+        [("fix".to_owned(), self.fix.as_str())].into_iter().chain(variants).chain(of_suspects)
+    }
     pub fn conditions(&self) -> impl Iterator<Item = (List, &Condition)> {
         let matches = self.matches.iter().map(|condition| (List::Match, condition));
         let clears = self.clears.iter().map(|condition| (List::Clears, condition));
@@ -228,7 +289,9 @@ impl Signature {
     /// The lines of the tests that it fires in. A built-in signature is loaded without its tests.
     pub fn sample_lines(&self) -> impl Iterator<Item = &str> {
         let firing = self.tests.iter().filter(|test| test.expect != Expectation::None);
-        firing.flat_map(|test| test.input.iter().chain(test.files.values())).flat_map(|text| text.lines())
+        firing
+            .flat_map(|test| test.input.iter().chain(&test.each).chain(test.files.values()))
+            .flat_map(|text| text.lines())
     }
 
     pub fn retry_period(&self) -> Millis {

@@ -1,9 +1,12 @@
 //! The database of known failures: its language, loading and validation.
 
 mod advice;
+mod audience;
 mod condition;
 mod language;
+mod lists;
 mod load;
+mod procedure;
 mod suspect;
 mod validate;
 mod values;
@@ -12,10 +15,13 @@ use std::collections::HashMap;
 
 use rayon::prelude::*;
 
-pub use advice::fill;
+pub use advice::{NODE_VALUES, fill};
+pub use audience::Audience;
 pub use condition::{Captures, Condition, LineMatch, anchor, fits_source};
 pub use language::{Expectation, List, Scope, Signature, Subject, Test};
+pub use lists::lists;
 pub use load::{BUILTIN_SOURCES, MATCHED_TEXT, SignatureFile, parse, read_folder};
+pub use procedure::{named_in as procedures_in, procedures, with_procedures};
 pub use suspect::Suspect;
 pub use values::Duration;
 
@@ -32,24 +38,53 @@ impl Database {
     pub fn builtin() -> Result<Self> {
         let lines: Vec<&str> = include_str!(concat!(env!("OUT_DIR"), "/signatures.jsonl")).lines().collect();
         let signatures: serde_json::Result<_> = lines.into_par_iter().map(serde_json::from_str).collect();
-        Ok(Self { signatures: signatures.map_err(|error| Error::about("a built-in signature", error))? })
+        let mut database =
+            Self { signatures: signatures.map_err(|error| Error::about("a built-in signature", error))? };
+        database.resolve_aliases();
+        Ok(database)
     }
 
-    /// A signature with a known id replaces it.
+    /// A signature with a known id or alias replaces that one, and answers to its names.
     pub fn add(&mut self, signatures: impl IntoIterator<Item = Signature>) {
+        let numbered = self.signatures.iter().zip(0..);
         let mut index: HashMap<String, SignatureId> =
-            self.signatures.iter().map(|known| known.id.clone()).zip(0..).collect();
-        for signature in signatures {
+            numbered.flat_map(|(known, at)| known.names().map(move |name| (name.clone(), at))).collect();
+        for mut signature in signatures {
             let position = *index.entry(signature.id.clone()).or_insert(self.signatures.len());
             match self.signatures.get_mut(position) {
-                Some(known) => *known = signature,
+                Some(known) => {
+                    let further: Vec<String> =
+                        known.names().filter(|name| !signature.is_called(name)).cloned().collect();
+                    signature.aliases.extend(further);
+                    signature.area = signature.area.or(known.area.take());
+                    *known = signature
+                }
                 None => self.signatures.push(signature),
+            }
+        }
+        self.resolve_aliases();
+    }
+
+    /// From here on, signatures name each other only by id.
+    fn resolve_aliases(&mut self) {
+        let pairs = self
+            .signatures
+            .iter()
+            .flat_map(|known| known.aliases.iter().map(|alias| (alias.clone(), known.id.clone())));
+        let mut ids: HashMap<String, String> = pairs.collect();
+        ids.retain(|alias, _| self.signatures.iter().all(|known| known.id != *alias));
+        for signature in self.signatures.iter_mut().filter(|_| !ids.is_empty()) {
+            let of_suspects = signature.suspects.iter_mut().flat_map(|suspect| suspect.finding.iter_mut());
+            for name in signature.explains.iter_mut().chain(of_suspects) {
+                ids.get(name).into_iter().for_each(|id| name.clone_from(id));
             }
         }
     }
 
-    pub fn find(&self, id: &str) -> Option<&Signature> {
-        self.signatures.iter().find(|signature| signature.id == id)
+    /// By its id, or else by an alias.
+    pub fn find(&self, name: &str) -> Option<&Signature> {
+        let by_id = self.signatures.iter().find(|signature| signature.id == name);
+        by_id.or_else(|| self.signatures.iter().find(|signature| signature.is_called(name)))
     }
 
     pub fn require(&self, id: &str) -> Result<&Signature> {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::advice::placeholders;
+use super::advice::{NODE_VALUES, placeholders};
 use super::language::FORMAT;
 use super::suspect::{Suspect, groups};
 use super::values::{Compile, Lazy, Pattern};
@@ -63,6 +63,11 @@ pub fn faults(signature: &Signature) -> Vec<(String, String)> {
         |word: &str| !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit());
     faults.unless(signature.format.is_none_or(|format| format <= FORMAT), "format", NEWER_FORMAT);
     faults.unless(signature.id.split('-').all(is_word), "id", "use lower-case words and digits joined by `-`");
+    faults.unless(
+        signature.aliases.iter().flat_map(|alias| alias.split('-')).all(is_word),
+        "aliases",
+        "an alias has the form of an id",
+    );
     faults.unless(!signature.title.trim().is_empty(), "title", "say in a short sentence what fails");
     faults.unless(
         !signature.harmless || signature.severity == Severity::Info,
@@ -98,7 +103,7 @@ pub fn faults(signature: &Signature) -> Vec<(String, String)> {
     }
     // A broken regex hides its captures, and would be reported again for each use of them.
     if faults.0.is_empty() {
-        captured.extend(["source", "node", "host", "error"].map(String::from));
+        captured.extend(given_names());
         signature.about.iter().for_each(|name| faults.require_capture("about", name, &captured));
         for (index, (suspect, own)) in signature.suspects.iter().zip(in_suspects).enumerate() {
             check_suspect_texts(&mut faults, suspect, &format!("suspect.{index}"), &(&captured | &own));
@@ -106,6 +111,11 @@ pub fn faults(signature: &Signature) -> Vec<(String, String)> {
         check_texts(&mut faults, signature, captured);
     }
     faults.0
+}
+
+/// What every text may name without a capture.
+fn given_names() -> Names {
+    ["source", "node", "host", "error"].into_iter().chain(NODE_VALUES).map(String::from).collect()
 }
 
 /// Gives the names that its confirmation captures.
@@ -292,9 +302,9 @@ fn check_texts(faults: &mut Faults, signature: &Signature, known: Names) {
     }
     for (index, test) in signature.tests.iter().enumerate() {
         faults.unless(
-            test.input.is_some() || !test.files.is_empty(),
+            test.input.is_some() || !test.files.is_empty() || !test.each.is_empty(),
             &format!("test.{index}"),
-            "give `input` or `files`",
+            "give `input`, `each` or `files`",
         );
     }
 }
@@ -311,8 +321,7 @@ mod tests {
         for (name, suspect) in
             groups().iter().flat_map(|(name, group)| group.iter().map(move |suspect| (name, suspect)))
         {
-            let known = &check_suspect(&mut faults, suspect, name)
-                | &["node", "host", "source", "error"].map(String::from).into();
+            let known = &check_suspect(&mut faults, suspect, name) | &given_names();
             check_suspect_texts(&mut faults, suspect, name, &known);
             // The scan runs only a signature's own conditions.
             assert!(
