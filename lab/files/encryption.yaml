@@ -1,0 +1,7 @@
+apiVersion: apiserver.config.k8s.io/v1
+kind: EncryptionConfiguration
+resources:
+  - resources: [secrets]
+    providers:
+      - secretbox: {keys: [{name: key2, secret: "KEY"}]}
+      - identity: {}
