@@ -1,0 +1,1 @@
+"""The parts of upstream_drift.py."""
