@@ -55,7 +55,7 @@ impl<'a> Etcd<'a> {
                 documents
                     .each("etcd-peer")
                     .filter_map(|line| line.known::<String>("/cluster").cited().cloned())
-                    .last()
+                    .next_back()
                     .into()
             }),
             advertised: documents.values("etcdspecs.etcd", "/spec/advertisedAddresses"),
