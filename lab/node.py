@@ -131,6 +131,7 @@ def main() -> None:
     write(Path("/etc/passwd"), "root:x:0:0::/root:/bin/sh\n")
     write(Path("/etc/machine-id"), f"{1:032x}\n")
     write(Path("/etc/os-release"), 'PRETTY_NAME="Talos"\n')
+    write(Path("/etc/cni/net.d/10-lab.conflist"), '{"cniVersion": "1.0.0", "name": "lab", "plugins": [{"type": "loopback"}]}')
     Path("/etc/kubernetes/manifests").mkdir(parents=True)
     try:
         node.act_out(fault)
