@@ -16,6 +16,7 @@ ADDRESS = "10.5.0.2"
 BUNDLE = Path("/out/bundle")
 START_SECONDS = 60
 LINGER_SECONDS = 2  # for the lines that follow the decisive one
+BUILD_FOLDER = re.compile(r"/home/conda/feedstock_root/build_artifacts/[^/]+/(work|[^/]*env[^/]*)")  # in stack traces
 PROGRAMS = programs()
 
 
@@ -56,7 +57,7 @@ class Service:
 
     def read(self) -> None:
         for line in self.process.stdout or []:
-            self.lines.append((datetime.now(UTC), line.rstrip("\n")))
+            self.lines.append((datetime.now(UTC), BUILD_FOLDER.sub("/go/src", line.rstrip("\n"))))
 
     def running(self) -> bool:
         return self.reader.is_alive()
