@@ -42,6 +42,11 @@ impl<'a> Analyser<'a> {
 
     /// An input that cannot be read is a loss, unless none can.
     pub fn scan(&self, inputs: &[Input], level: Redact) -> Result<Vec<Analysed>> {
+        self.scan_telling(inputs, level, self.on_entry)
+    }
+
+    /// With another `on_entry`.
+    pub fn scan_telling(&self, inputs: &[Input], level: Redact, on_entry: &(dyn Fn() + Sync)) -> Result<Vec<Analysed>> {
         let visitor = |entry: &Entry, reader: &mut dyn Read| {
             let mut bytes = Vec::new();
             let scanned = match (self.keeps)(entry) && reader.read_to_end(&mut bytes).is_ok() {
@@ -51,7 +56,7 @@ impl<'a> Analyser<'a> {
                 }
                 false => scan::scan(&self.matcher, entry, reader, level),
             };
-            (self.on_entry)();
+            on_entry();
             scanned
         };
         let readings: Vec<_> = inputs.iter().map(|input| input::read(input, &self.access, &visitor)).collect();

@@ -44,7 +44,7 @@ pub enum Command {
     Cat(Cat),
     /// Print the facts in which the nodes differ
     Diff(Diff),
-    /// Print every log line, merged by time
+    /// Print every log line, merged by time, or one line for each template
     Logs(Logs),
     /// Write a copy of a bundle that is safe to attach
     Redact(RedactBundle),
@@ -165,6 +165,18 @@ pub struct Logs {
     /// Only messages that match this regex
     #[arg(short = 'e', long, visible_alias = "pattern", value_name = "REGEX", allow_hyphen_values = true)]
     pub grep: Option<regex::Regex>,
+    /// One line for each template, with its count, first and last time, and nodes
+    #[arg(long)]
+    pub summary: bool,
+    /// Only the minutes before a finding began: its id, or a cause's number in the report
+    #[arg(long, value_name = "FINDING", conflicts_with_all = ["since", "until"])]
+    pub before: Option<String>,
+    /// How many minutes --before takes
+    #[arg(long, value_name = "N", default_value = "5", requires = "before")]
+    pub minutes: u32,
+    /// More signatures, for --before. Repeatable
+    #[arg(long, value_name = "DIR", requires = "before")]
+    pub signatures: Vec<PathBuf>,
     /// Text, or one JSON object a line
     #[arg(short, long, default_value = "text")]
     pub format: LogFormat,

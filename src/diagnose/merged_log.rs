@@ -11,7 +11,7 @@ use crate::time::{Millis, SECOND};
 use crate::vocabulary::Source;
 
 /// After correction, two logs still differ by about the second that service events are rounded to.
-const MIRROR_TOLERANCE: Millis = 3 * SECOND;
+pub const MIRROR_TOLERANCE: Millis = 3 * SECOND;
 
 /// How many printings of one message are kept to compare with.
 const MAX_PRINTINGS: usize = 64;
@@ -30,6 +30,11 @@ pub struct LogLine<'a> {
     pub hidden: Option<crate::secret::Hidden>,
 }
 
+/// Tables are read as lines, but are no logs.
+pub fn is_printed(file: &super::file::File) -> bool {
+    !matches!(file.source(), Some(Source::Summary | Source::Mounts))
+}
+
 /// Lines with a date come first, by time. The others follow in their own order, unless a time limit rules them out.
 pub fn merged_log<'a>(
     dossier: &'a Dossier,
@@ -42,7 +47,7 @@ pub fn merged_log<'a>(
     for log in dossier.logs.iter().filter(|log| selection.has_node(log.node)) {
         let file = &dossier.files[log.file];
         let source = file.label();
-        if !is_wanted_source(source) || matches!(file.source(), Some(Source::Summary | Source::Mounts)) {
+        if !is_wanted_source(source) || !is_printed(file) {
             continue;
         }
         for kept in &log.track.records {

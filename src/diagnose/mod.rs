@@ -26,5 +26,5 @@ mod versions;
 
 pub use dossier::{Analysed, Dossier};
 pub use filter::{Filter, Moment};
-pub use merged_log::{LogLine, merged_log};
+pub use merged_log::{LogLine, MIRROR_TOLERANCE, is_printed, merged_log};
 pub use pasted::{PastedLine, Setting};

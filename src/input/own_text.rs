@@ -93,10 +93,16 @@ fn ends_text_report(text: &str) -> bool {
 
 fn is_log_line(line: &str) -> bool {
     const LEVELS: [&str; 5] = [" debug   ", " info    ", " warning ", " error   ", " fatal   "];
-    static COLUMNS: LazyLock<Option<Regex>> =
-        LazyLock::new(|| Regex::new(r"^([0-9-]{10}T[0-9:]{8}\.[0-9]{3}Z|\+[0-9]+\.[0-9]{3}s|-) [^ ]+ +[^ ]+ *$").ok());
+    static COLUMNS: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let one_line = r"[0-9-]{10}T[0-9:]{8}\.[0-9]{3}Z|\+[0-9]+\.[0-9]{3}s|-";
+        let summary = r" *[0-9]+( +([0-9-]{10}T[0-9:]{8}Z|\+[0-9]+s|-)){2} *";
+        Regex::new(&format!("^({one_line}|{summary}) [^ ]+ +[^ ]+ *$")).ok()
+    });
     if line.starts_with("{\"") {
-        return ["\"uptime_ms\":", "\"source\":", "\"path\":", "\"line\":"].iter().all(|key| line.contains(key));
+        return ["uptime_ms\":", "\"source", "\"path\":", "\"line\":"].iter().all(|key| line.contains(key));
+    }
+    if line.split_whitespace().eq(["COUNT", "FIRST", "LAST", "NODES", "SOURCES", "LEVEL", "TEMPLATE"]) {
+        return true;
     }
     let level = LEVELS.iter().filter_map(|level| line.find(level)).min();
     level.is_some_and(|at| COLUMNS.as_ref().is_some_and(|columns| columns.is_match(&line[..at])))

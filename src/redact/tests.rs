@@ -20,6 +20,9 @@ fn each_kind_is_masked_and_its_surroundings_stay() {
             "key=0123456789abcdef01234567 key=/registry/pods key: node-1",
             "key=masked-secret-1 key=/registry/pods key: node-1",
         ),
+        ("event: join abc123.17e19aadff26d0cz", "event: join masked-secret-1"),
+        ("join abc123.17e19aadff26d0c6", "join masked-secret-1"),
+        ("event token=abc123.17e19aadff26d0c6", "event token=masked-secret-1"),
         ("wrong password: hunter", "wrong password: masked-secret-1"),
         (
             "- name: DB_PASS\n  value: opensesame\n- name: MODE\n  value: quick",
@@ -46,6 +49,7 @@ fn what_only_looks_like_a_secret_stays() {
         "Talos v1.9.4, kernel 6.12.27-talos, firmware version 2.10.4.1, image a:v1.2.3.4",
         "ghcr.io/a/b@sha256:0a1b2c3d4e5f60718293a4b5c6d7e8f90a1b2c3d4e5f60718293a4b5c6d7e8f9 pod4e5f6071-6666-4777-8888-9999aaaabbbb",
         "2025-02-26T11:15:57.267326008Z 0000:00:1f.2 sd 2:0:0:0: took 1.234567891s",
+        r#"event=&Event{ObjectMeta:{node01.17e19aadff26d0c6} events "web-abc123.1827ee68afce228b" is forbidden"#,
         "10.0.0.1 192.168.1.0/24 100.64.0.1 127.0.0.1 fd00::1 255.255.255.0 node-1.internal",
         "cannot get token: context deadline exceeded; token=<hidden> secret=kube-system/a password= next=1",
         r#"failed to list *v1.Secret: Unauthorized; PWD=/ proctitle="cat" Basic Authentication --tls-secret=/etc/a"#,

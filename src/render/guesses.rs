@@ -30,10 +30,8 @@ impl Page {
                 self.paragraph("   Line:  ", &format!("{}: {}", evidence.place(), evidence.glimpse(240)), DIM);
             }
             self.paragraph("   But:   ", &guess.mismatch, DIM);
-            self.paragraph("   Cause: ", &guess.cause, PLAIN);
-            if !guess.fix.is_empty() {
-                self.paragraph("   Fix:   ", &guess.fix, PLAIN);
-            }
+            self.advice("   Cause: ", &guess.cause);
+            self.advice("   Fix:   ", &guess.fix);
         }
     }
 

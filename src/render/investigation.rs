@@ -31,6 +31,17 @@ pub fn is_under_way(steps: &[Step]) -> bool {
     steps.iter().any(|step| !matches!(step.status, StepStatus::Ok | StepStatus::Unknown))
 }
 
+impl crate::redact::Report {
+    /// Each path that is blocked or under way, after the nodes that share it. Blocked ones come first.
+    pub(super) fn unfinished_paths(&self) -> Vec<(String, String)> {
+        let mut nodes_by_path: std::collections::BTreeMap<String, Vec<&str>> = Default::default();
+        for node in self.nodes.iter().filter(|node| is_under_way(&node.steps)) {
+            nodes_by_path.entry(path_in_words(&node.steps).unwrap_or_default()).or_default().push(&node.name);
+        }
+        nodes_by_path.into_iter().map(|(path, nodes)| (listed(&nodes, 3), path)).collect()
+    }
+}
+
 impl Step {
     pub(super) fn sign(&self) -> &'static str {
         match self.status {

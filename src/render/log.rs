@@ -1,9 +1,9 @@
 //! The merged log, masked, as text or as JSON lines.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};
 
-use anstyle::AnsiColor;
+use anstyle::{AnsiColor, Style};
 use chrono::SecondsFormat;
 use serde_json::json;
 
@@ -27,30 +27,16 @@ impl<'a> MaskedLog<'a> {
     /// `all` holds the records of `lines` and any others, each log's in its own order.
     pub fn new(lines: &'a [LogLine<'a>], all: impl Iterator<Item = &'a Record>, masker: &mut Masker) -> Self {
         let all: Vec<&Record> = all.collect();
-        let labels: BTreeMap<&str, ()> = lines
-            .iter()
-            .flat_map(|line| [line.node.unwrap_or("-"), line.source, line.path])
-            .map(|label| (label, ()))
-            .collect();
-        let block = |records: &[&Record]| {
-            records.iter().map(|record| record.message.replace('\n', " ")).collect::<Vec<_>>().join("\n")
-        };
-        let mut texts: Vec<String> =
-            labels.keys().map(|label| (*label).to_owned()).chain(all.chunks(BLOCK_LINES).map(block)).collect();
-        masker.mask_all(&mut texts);
-        let (masked_labels, blocks) = texts.split_at(labels.len());
-        let messages: HashMap<*const Record, &str> = all
-            .iter()
-            .map(|record| std::ptr::from_ref(*record))
-            .zip(blocks.iter().flat_map(|block| block.split('\n')))
-            .collect();
+        let labels = lines.iter().flat_map(|line| [line.node.unwrap_or("-"), line.source, line.path]).collect();
+        let messages: Vec<&str> = all.iter().map(|record| record.message.as_str()).collect();
+        let (labels, messages) = masked_lines(labels, &messages, masker);
+        let mut messages: HashMap<*const Record, String> =
+            all.iter().map(|record| std::ptr::from_ref(*record)).zip(messages).collect();
         let mut message = |line: &LogLine| {
-            inert(&masker.hide(messages.get(&std::ptr::from_ref(line.record)).unwrap_or(&""), line.hidden)).into_owned()
+            let message = messages.remove(&std::ptr::from_ref(line.record)).unwrap_or_default();
+            inert(&masker.hide(&message, line.hidden)).into_owned()
         };
-        Self {
-            lines: lines.iter().map(|line| (line, message(line))).collect(),
-            labels: labels.into_keys().zip(masked_labels.iter().map(|label| inert_line(label))).collect(),
-        }
+        Self { lines: lines.iter().map(|line| (line, message(line))).collect(), labels }
     }
 
     /// Finds a value by its stand-in as well as by itself.
@@ -72,12 +58,7 @@ impl<'a> MaskedLog<'a> {
                 (None, None) => "-".into(),
             };
             let level = line.record.effective_level();
-            let (dim, style) = match level {
-                _ if !has_colour => (PLAIN, PLAIN),
-                Level::Fatal | Level::Error => (DIM, AnsiColor::Red.on_default()),
-                Level::Warning => (DIM, AnsiColor::Yellow.on_default()),
-                Level::Info | Level::Debug => (DIM, PLAIN),
-            };
+            let (dim, style) = styles(level, has_colour);
             let (node, source, level) = (node(line), &self.labels[line.source], level.to_string());
             writeln!(
                 out,
@@ -95,5 +76,31 @@ impl<'a> MaskedLog<'a> {
             });
             writeln!(out, "{row}")
         })
+    }
+}
+
+/// Masks labels and messages together, and puts each message on one line.
+pub(super) fn masked_lines<'a>(
+    labels: BTreeSet<&'a str>,
+    messages: &[&str],
+    masker: &mut Masker,
+) -> (HashMap<&'a str, String>, Vec<String>) {
+    let block = |lines: &[&str]| lines.iter().map(|line| line.replace('\n', " ")).collect::<Vec<_>>().join("\n");
+    let mut texts: Vec<String> =
+        labels.iter().map(|label| (*label).to_owned()).chain(messages.chunks(BLOCK_LINES).map(block)).collect();
+    masker.mask_all(&mut texts);
+    let blocks = texts.split_off(labels.len());
+    let mut lines = Vec::with_capacity(messages.len());
+    blocks.into_iter().for_each(|block| lines.extend(block.split('\n').map(String::from)));
+    (labels.into_iter().zip(texts.iter().map(|label| inert_line(label))).collect(), lines)
+}
+
+/// For a line's columns, and for its message.
+pub(super) fn styles(level: Level, has_colour: bool) -> (Style, Style) {
+    match level {
+        _ if !has_colour => (PLAIN, PLAIN),
+        Level::Fatal | Level::Error => (DIM, AnsiColor::Red.on_default()),
+        Level::Warning => (DIM, AnsiColor::Yellow.on_default()),
+        Level::Info | Level::Debug => (DIM, PLAIN),
     }
 }

@@ -5,8 +5,10 @@ mod guesses;
 mod html;
 mod investigation;
 mod log;
+mod log_summary;
 mod markdown;
 mod provenance;
+mod setup;
 mod signatures;
 mod table;
 mod terminal;
@@ -17,6 +19,7 @@ mod words;
 use std::io::{self, Write};
 
 pub use log::MaskedLog;
+pub use log_summary::LogSummary;
 pub use markdown::plain as markdown_text;
 pub use signatures::{signature_json, signature_page, signature_table};
 pub use table::table;

@@ -37,14 +37,6 @@ impl Provenance {
             }
         }
     }
-
-    /// The items of a Markdown list.
-    pub(super) fn items(&self, words: fn(&str) -> String, code: fn(&str) -> String) -> String {
-        let part = |part: &Part| if matches!(part, Words(_)) { words(part.text()) } else { code(part.text()) };
-        let item =
-            |row: &Row| format!("- {}: {}\n", row.label, row.parts.iter().map(part).collect::<Vec<_>>().join(" "));
-        self.rows().iter().map(item).collect()
-    }
 }
 
 impl Part {

@@ -6,10 +6,10 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 
 use super::investigation::{is_under_way, path_in_words};
-use super::words::extent;
+use super::words::{extent, paragraphs};
 use crate::redact::Report;
-use crate::report::{Finding, Node, Shows, State, Status, Step};
-use crate::text::{counted, inert_line, shorten};
+use crate::report::{Evidence, Finding, Node, Shows, State, Status, Step};
+use crate::text::{counted, inert_line};
 use crate::vocabulary::Severity;
 
 pub const PLAIN: Style = Style::new();
@@ -35,23 +35,45 @@ impl Page {
 
     /// Later lines are indented as far as `lead` is long.
     pub fn paragraph(&mut self, lead: &str, text: &str, style: Style) {
-        let (text, hanging) = (inert_line(text), " ".repeat(lead.chars().count()));
+        let style = if self.terminal.has_colour { style } else { PLAIN };
+        let lines = self.wrap(lead, &inert_line(text), true);
+        self.lines.extend(lines.iter().map(|line| format!("{style}{line}{style:#}")));
+    }
+
+    /// A cause or a fix, in its paragraphs. A command stays on one line, since half of one can do harm.
+    pub fn advice(&mut self, lead: &str, text: &str) {
+        // No inert text has it, and it is as wide as a space.
+        const GLUE: &str = "\u{2028}";
+        let hanging = " ".repeat(lead.chars().count());
+        for (index, paragraph) in paragraphs(text).enumerate() {
+            if index > 0 {
+                self.blank();
+            }
+            let glue = |(index, part): (usize, &str)| part.replace(' ', if index % 2 == 1 { GLUE } else { " " });
+            let glued = inert_line(paragraph).split('`').enumerate().map(glue).collect::<Vec<_>>().join("`");
+            let lines = self.wrap(if index == 0 { lead } else { &hanging }, &glued, false);
+            self.lines.extend(lines.iter().map(|line| line.replace(GLUE, " ")));
+        }
+    }
+
+    fn wrap(&self, lead: &str, text: &str, breaks_words: bool) -> Vec<String> {
+        let hanging = " ".repeat(lead.chars().count());
         let options = textwrap::Options::new(self.terminal.width)
             .initial_indent(lead)
             .subsequent_indent(&hanging)
+            .break_words(breaks_words)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        let style = if self.terminal.has_colour { style } else { PLAIN };
-        self.lines.extend(textwrap::wrap(&text, options).iter().map(|line| format!("{style}{line}{style:#}")));
+        textwrap::wrap(text, options).into_iter().map(Into::into).collect()
+    }
+
+    /// The terminal itself wraps a command that is too long for it.
+    fn rows(&self) -> usize {
+        self.lines.iter().map(|line| textwrap::core::display_width(line).div_ceil(self.terminal.width).max(1)).sum()
     }
 
     pub fn unwrapped(&mut self, lead: &str, text: &str, style: Style) {
         let style = if self.terminal.has_colour { style } else { PLAIN };
         self.lines.push(format!("{style}{lead}{}{style:#}", inert_line(text)));
-    }
-
-    fn one_line(&mut self, lead: &str, text: &str, style: Style) {
-        let room = self.terminal.width.saturating_sub(lead.chars().count() + 3);
-        self.paragraph(lead, &shorten(&inert_line(text), 0, room), style);
     }
 
     pub fn blank(&mut self) {
@@ -78,13 +100,13 @@ impl Page {
                 self.path("    Path to Ready: ", &node.steps, max_nodes == usize::MAX);
             }
         }
-        for node in report
-            .nodes
-            .iter()
-            .filter(|node| report.nodes.len() > max_nodes && is_under_way(&node.steps))
-            .take(max_nodes)
-        {
-            self.path(&format!("    {}: ", inert_line(&node.name)), &node.steps, false);
+        for (nodes, path) in report.unfinished_paths().iter().filter(|_| report.nodes.len() > max_nodes).take(3) {
+            self.paragraph("    ", &format!("{nodes}: {path}"), PLAIN);
+        }
+        let setup = report.setup().into_iter().filter(|(label, _)| *label != "Talos");
+        let setup: Vec<String> = setup.map(|(label, values)| format!("{label}: {values}.")).collect();
+        if !setup.is_empty() {
+            self.paragraph("  ", &setup.join(" "), DIM);
         }
         self.path("  Path to Ready: ", &report.steps, false);
         if let Some(baseline) = &report.baseline {
@@ -99,11 +121,14 @@ impl Page {
             .for_each(|words| self.paragraph(lead, words, PLAIN));
     }
 
-    fn checks(&mut self, finding: &Finding, bytes: usize) {
+    fn proof(&mut self, evidence: &Evidence, bytes: usize) {
+        let lead = if evidence.shows == Shows::LastError { "   Before: " } else { "   Proof: " };
+        let names = evidence.member_names().map(|names| format!(" [{names}]")).unwrap_or_default();
+        self.paragraph(lead, &format!("{}: {}{names}", evidence.place(), evidence.glimpse(bytes)), DIM);
+    }
+
+    fn shares(&mut self, finding: &Finding) {
         finding.shares().iter().for_each(|shares| self.paragraph("   Nodes: ", shares, PLAIN));
-        for (suspect, proof) in finding.ruled_out() {
-            self.paragraph("   Ruled out: ", &format!("{suspect}: {}", proof.in_a_line(bytes)), DIM);
-        }
     }
 
     fn next(&mut self, report: &Report, limit: usize) {
@@ -128,11 +153,6 @@ impl Page {
         self.paragraph(lead, &format!("{} [{}]", finding.title, finding.standing()), style);
     }
 
-    fn advice(&mut self, finding: &Finding) {
-        self.paragraph("   Cause: ", &finding.cause, PLAIN);
-        self.paragraph("   Fix:   ", &finding.fix, PLAIN);
-    }
-
     fn details(&mut self, lead: &str, finding: &Finding) {
         let place = finding.place().map(|place| format!(" on {place}")).unwrap_or_default();
         self.paragraph(lead, &format!("{}{place}: {}; {}", finding.id, finding.reason, finding.extent()), DIM);
@@ -151,20 +171,31 @@ fn node_line(node: &Node) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join("  ")
 }
 
-/// Shows the most that fits: causes with their advice and a quote, then a line for each further one. The first one's
-/// fix is always there.
+/// How much a summary shows, beside the verdict and the lead's first proof and whole fix.
+#[derive(Clone, Copy)]
+struct Detail {
+    nodes: usize,
+    quotes: usize,
+    causes: usize,
+    commands: usize,
+    has_cause: bool,
+}
+
+/// Shows the most that fits of what the Markdown shows unfolded. A fix is never cut, even if it does not fit.
 pub fn summary(report: &Report, terminal: Terminal, height: usize, path: &Path, out: &mut dyn Write) -> io::Result<()> {
     // For the shell's prompt, and the notices on stderr.
     let room = height.saturating_sub(
         1 + report.urgent_notices().into_iter().map(|notice| notice.len() / terminal.width.max(1) + 1).sum::<usize>(),
     );
-    let attempts = [(3, 8), (2, 6), (1, 6), (1, 3), (0, 6), (0, 3), (0, 1)]
-        .into_iter()
-        .map(|(explained, listed)| summary_page(report, terminal, explained, listed));
+    let attempts =
+        [(4, 3, 8, 3, true), (1, 2, 6, 2, true), (1, 1, 4, 1, true), (1, 1, 4, 1, false), (1, 1, 1, 0, false)]
+            .into_iter()
+            .map(|(nodes, quotes, causes, commands, has_cause)| Detail { nodes, quotes, causes, commands, has_cause })
+            .map(|detail| summary_page(report, terminal, detail));
     let mut page = Page::new(terminal);
     for attempt in attempts {
         page = attempt;
-        if page.lines.len() < room {
+        if page.rows() < room {
             break;
         }
     }
@@ -172,49 +203,45 @@ pub fn summary(report: &Report, terminal: Terminal, height: usize, path: &Path, 
     writeln!(out, "Report: {}", inert_line(&path.to_string_lossy()))
 }
 
-fn summary_page(report: &Report, terminal: Terminal, explained: usize, listed: usize) -> Page {
+fn summary_page(report: &Report, terminal: Terminal, detail: Detail) -> Page {
+    const QUOTE_BYTES: usize = 240;
     let mut page = Page::new(terminal);
-    page.head(report, 4);
+    page.head(report, detail.nodes);
     let causes: Vec<_> = report.causes().collect();
-    for (index, cause) in causes.iter().take(listed).enumerate() {
-        if index <= explained.max(1) {
+    if let Some(lead) = causes.first() {
+        page.blank();
+        page.title("1. ", lead);
+        lead.proof(1).iter().take(detail.quotes).for_each(|evidence| page.proof(evidence, QUOTE_BYTES));
+        if detail.quotes > 1 {
+            page.shares(lead);
+        }
+        let suspects: Vec<&str> = lead.ruled_out().into_iter().map(|(suspect, _)| suspect).collect();
+        page.advice("   Ruled out: ", &suspects.join("; "));
+        if detail.has_cause {
+            page.advice("   Cause: ", &lead.cause);
+        }
+        page.advice("   Fix:   ", &lead.fix);
+    }
+    for (index, cause) in causes.iter().enumerate().take(detail.causes).skip(1) {
+        if index == 1 {
             page.blank();
         }
         page.title(&format!("{}. ", index + 1), cause);
-        if index < explained {
-            page.advice(cause);
-            let bytes = page.terminal.width * 3 / 2;
-            cause
-                .proof(1)
-                .iter()
-                .take(if index == 0 { 3 } else { 1 })
-                .for_each(|evidence| page.paragraph("   Proof: ", &evidence.glimpse(bytes), DIM));
-            if index == 0 && explained > 1 {
-                page.checks(cause, bytes / 3);
-            }
-        } else if index == 0 {
-            page.paragraph("   Fix: ", &cause.fix, PLAIN);
+    }
+    let errors = if causes.is_empty() { 3 } else { 0 };
+    for (index, unknown) in report.unknown.iter().filter(|unknown| unknown.ongoing).take(errors).enumerate() {
+        unknown.evidence.iter().take(1).for_each(|line| page.paragraph("  ? ", &line.glimpse(QUOTE_BYTES), PLAIN));
+        if index < detail.quotes && detail.has_cause {
+            unknown.provenance.write(&mut page, "    ");
         }
     }
-    if causes.is_empty() {
-        report.unknown.iter().filter(|unknown| unknown.ongoing).take(3).enumerate().for_each(|(index, unknown)| {
-            page.one_line("  ? ", &unknown.template, PLAIN);
-            if index < explained {
-                unknown.provenance.write(&mut page, "    ");
-            }
-        });
-    }
-    page.guesses(report, usize::from(causes.is_empty() && explained > 0), listed.min(3));
-    page.unmatched(
-        &report.unmatched_besides_errors(if causes.is_empty() { 3 } else { 0 }),
-        listed,
-        page.terminal.width * 3 / 2,
-    );
-    page.next(report, if listed > 3 { 2 } else { 0 });
+    page.guesses(report, usize::from(causes.is_empty() && detail.has_cause), detail.causes.min(3));
+    page.unmatched(&report.unmatched_besides_errors(errors), detail.causes, QUOTE_BYTES);
+    page.next(report, detail.commands);
     let in_state = |state| report.findings.iter().filter(|finding| finding.state == state).count();
     let symptoms = report.findings.iter().filter(|finding| finding.is_open() && finding.root.is_some()).count();
     let rest = [
-        (causes.len().saturating_sub(listed), "more open cause"),
+        (causes.len().saturating_sub(detail.causes), "more open cause"),
         (symptoms, "symptom"),
         (in_state(State::Resolved), "resolved finding"),
         (in_state(State::Harmless), "harmless finding"),
@@ -231,6 +258,7 @@ fn summary_page(report: &Report, terminal: Terminal, explained: usize, listed: u
 
 pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
     const LAST_ERRORS: usize = 4;
+    const LINKS: usize = 3;
     const DIFFERENCES: usize = 15;
     const UNKNOWN_ROWS: usize = 10;
     let mut page = Page::new(terminal);
@@ -241,21 +269,22 @@ pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Res
         page.blank();
         page.title(&format!("{}. ", index + 1), cause);
         page.details("   ", cause);
-        page.advice(cause);
-        for evidence in cause.proof(LAST_ERRORS) {
-            let lead = if evidence.shows == Shows::LastError { "   Before: " } else { "   Proof: " };
-            let names = evidence.member_names().map(|names| format!(" [{names}]")).unwrap_or_default();
-            page.paragraph(lead, &format!("{}: {}{names}", evidence.place(), evidence.glimpse(400)), DIM);
+        cause.proof(LAST_ERRORS).into_iter().for_each(|evidence| page.proof(evidence, 400));
+        page.shares(cause);
+        for (suspect, proof) in cause.ruled_out() {
+            page.paragraph("   Ruled out: ", &format!("{suspect}: {}", proof.in_a_line(160)), DIM);
         }
-        page.checks(cause, 160);
+        page.advice("   Cause: ", &cause.cause);
+        page.advice("   Fix:   ", &cause.fix);
         cause.provenance.write(&mut page, "   ");
-        report.symptoms(cause).for_each(|symptom| {
+        cause.links.iter().take(LINKS).for_each(|link| page.unwrapped("   See:   ", link, DIM));
+        for symptom in report.symptoms(cause) {
             page.paragraph("   Leads to: ", &format!("{} [{}]", symptom.title, symptom.standing()), PLAIN);
             symptom.provenance.write(&mut page, "     ");
-        });
-        report
-            .further_fixes(cause)
-            .for_each(|symptom| page.paragraph("   Then: ", &format!("{}. {}", symptom.title, symptom.fix), PLAIN));
+        }
+        for symptom in report.further_fixes(cause) {
+            page.advice("   Then:  ", &format!("{}. {}", symptom.title, symptom.fix));
+        }
     }
     page.guesses(report, usize::MAX, usize::MAX);
     page.unmatched(&report.unmatched_besides_errors(0), usize::MAX, 400);
@@ -273,6 +302,7 @@ pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Res
         for finding in &others {
             page.title("- ", finding);
             page.details("  ", finding);
+            report.explanation(finding, None).iter().for_each(|title| page.paragraph("  Explained by: ", title, DIM));
             finding.provenance.write(page, "  ");
         }
     });
@@ -293,7 +323,8 @@ pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Res
     });
     section("Unrecognised errors", report.unknown.is_empty(), &|page| {
         for unknown in report.unknown.iter().take(UNKNOWN_ROWS) {
-            page.paragraph("- ", &unknown.template, PLAIN);
+            let quote = unknown.evidence.first().map(|evidence| evidence.glimpse(400));
+            page.paragraph("- ", quote.as_ref().unwrap_or(&unknown.template), PLAIN);
             let place = unknown.evidence.first().map(|evidence| evidence.place()).unwrap_or_default();
             let change = unknown.change.map(|change| format!("{change}; ")).unwrap_or_default();
             let ongoing = if unknown.ongoing { "still going on; " } else { "" };

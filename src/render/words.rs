@@ -59,7 +59,21 @@ pub fn spans(text: &str) -> impl Iterator<Item = (bool, &str)> {
     [false, true].into_iter().cycle().zip(text.split('`')).filter(|(_, part)| !part.is_empty())
 }
 
+/// A blank line divides them.
+pub fn paragraphs(text: &str) -> impl Iterator<Item = &str> {
+    text.split("\n\n").map(str::trim).filter(|paragraph| !paragraph.is_empty())
+}
+
 impl Report {
+    /// The title of the finding that explains this one, unless that is the one that it stands `under`.
+    pub(super) fn explanation(&self, finding: &Finding, under: Option<&Finding>) -> Option<&str> {
+        let root =
+            finding.root.as_ref().filter(|_| under.is_none_or(|under| !finding.caused_by.contains(&under.id)))?;
+        let is_kin = |other: &&Finding| other.root.as_ref().unwrap_or(&other.key) == root && other.key != finding.key;
+        let cause = self.findings.iter().filter(is_kin).find(|other| finding.caused_by.contains(&other.id))?;
+        Some(&cause.title)
+    }
+
     pub(super) fn redaction_note(&self) -> String {
         match self.redaction.level {
             Redact::None => "Nothing is masked, so this report may hold secrets.".into(),
@@ -74,6 +88,20 @@ impl Report {
     /// For stderr: the first few gaps, and each credential with its place.
     pub fn urgent_notices(&self) -> Vec<&str> {
         self.notices_of(NoticeKind::Gap).take(3).chain(self.credential_places().iter().map(String::as_str)).collect()
+    }
+
+    /// It holds none of the input's words.
+    pub(super) fn node_counts(&self) -> String {
+        let count = |holds: fn(&Node) -> bool| self.nodes.iter().filter(|node| holds(node)).count();
+        let counts = [
+            (count(|node| node.role == Some(Role::Controlplane)), "control plane", true),
+            (count(|node| node.role == Some(Role::Worker)), "worker", true),
+            (count(|node| node.role.is_none()), "of unknown role", false),
+            (count(|node| node.ready == Some(true)), "ready", false),
+            (count(|node| node.ready == Some(false)), "not ready", false),
+        ];
+        let words = |(count, words, is_noun)| if is_noun { counted(count, words) } else { format!("{count} {words}") };
+        counts.into_iter().filter(|(count, ..)| *count > 0).map(words).collect::<Vec<_>>().join(", ")
     }
 
     /// For when there are too many nodes to list.

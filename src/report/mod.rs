@@ -3,6 +3,7 @@
 mod baseline;
 mod draft;
 mod facts;
+mod gist;
 mod holdings;
 mod investigation;
 mod possible;
@@ -297,9 +298,9 @@ impl Finding {
 }
 
 impl Evidence {
-    /// The text, cut around what matched.
+    /// The text, less the words that matter least.
     pub fn glimpse(&self, bytes: usize) -> String {
-        crate::text::shorten(&self.text, self.text.find(&self.focus).unwrap_or(0), bytes)
+        gist::gist(&self.text, self.text.find(&self.focus).unwrap_or(0), bytes)
     }
 }
 

@@ -7,6 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::matcher::Claim;
 use super::series::Hit;
+use super::tally::{Keeping, Tallies};
 use super::track::Unknown;
 use super::window::{AFTER, Slot, Window};
 use super::{At, Event, EventKind, KeptRecord, Key, Matcher, Owner, Sample, Scanned, Track, lifecycle};
@@ -24,6 +25,7 @@ const OPENING_LINES: u64 = 50;
 
 pub struct LineScanner<'a> {
     matcher: &'a Matcher<'a>,
+    entry: &'a Entry,
     source: Option<&'a Source>,
     is_paste: bool,
     window: Window,
@@ -31,6 +33,7 @@ pub struct LineScanner<'a> {
     /// The time that a line without one takes from those before it.
     inherited: Option<Stamp>,
     anchors: Vec<usize>,
+    tallies: Tallies,
     found: Scanned,
 }
 
@@ -38,12 +41,14 @@ impl<'a> LineScanner<'a> {
     pub fn new(matcher: &'a Matcher, entry: &'a Entry) -> Self {
         Self {
             matcher,
+            entry,
             source: entry.source.as_ref(),
             is_paste: entry.kind == Kind::Loose,
             window: Window::default(),
             track_of_node: FxHashMap::default(),
             inherited: None,
             anchors: Vec::new(),
+            tallies: Tallies::default(),
             found: Scanned::default(),
         }
     }
@@ -82,7 +87,7 @@ impl<'a> LineScanner<'a> {
         };
         let needs_time =
             slot.at.stamp.is_none() && (ends_format || (track.first_stamped.is_none() && order < OPENING_LINES));
-        let record = (is_picked || needs_time || is_last || self.matcher.keeps_records)
+        let record = (is_picked || needs_time || is_last || !matches!(self.matcher.keeping, Keeping::Nothing))
             .then(|| Record::decode(&crate::text::lossy(&slot.text)));
 
         let mut at = At { stamp: slot.at.stamp.or(record.as_ref().and_then(|record| record.stamp)), ..slot.at };
@@ -122,8 +127,20 @@ impl<'a> LineScanner<'a> {
         if is_picked {
             self.note_claims(at, &record, may_be_error && record.is_error());
         }
-        if self.matcher.keeps_records && !record.message.is_empty() {
-            self.found.tracks[self.window.slot(order).track].records.push(KeptRecord { at, record });
+        if !record.message.is_empty() {
+            self.keep(at, record);
+        }
+    }
+
+    fn keep(&mut self, at: At, record: Record) {
+        let index = self.window.slot(at.order).track;
+        let track = &mut self.found.tracks[index];
+        match self.matcher.keeping {
+            Keeping::Records => track.records.push(KeptRecord { at, record }),
+            Keeping::Tallies(counts) if counts(self.entry, track.node.as_deref(), at, &record) => {
+                self.tallies.add(index, at, &record)
+            }
+            _ => {}
         }
     }
 
@@ -252,6 +269,7 @@ impl<'a> LineScanner<'a> {
             track.finish();
             scanned.tracks.push(track);
         }
+        scanned.untallied_lines = self.tallies.hand_to(&mut scanned.tracks);
         scanned.selection.documents.splice(0..0, self.found.selection.documents);
         scanned.pasted = self.found.pasted;
         self.found.credentials.into_iter().for_each(|(line, credential)| scanned.note_credential(line, credential));

@@ -45,8 +45,7 @@ pub struct Matcher<'a> {
     by_resource: HashMap<&'a str, Vec<(Owner, &'a Condition)>>,
     /// The conditions that adopt repeated unrecognised errors.
     pub(super) adopters: Vec<(SignatureId, &'a Condition)>,
-    /// Decode and keep every line.
-    pub keeps_records: bool,
+    pub keeping: super::Keeping<'a>,
 }
 
 impl<'a> Matcher<'a> {
@@ -86,7 +85,7 @@ impl<'a> Matcher<'a> {
             uses: anchors.into_values().collect(),
             by_resource,
             adopters,
-            keeps_records: false,
+            keeping: super::Keeping::Nothing,
         }
     }
 

@@ -7,6 +7,7 @@ mod pasted;
 mod prefilter;
 mod series;
 mod state;
+mod tally;
 
 mod track;
 mod window;
@@ -18,6 +19,7 @@ pub use lifecycle::{Event, EventKind, is_logged_once};
 pub use matcher::Matcher;
 pub use series::{At, BURST_GAP, Run, Sample, Series};
 pub use state::{Observation, Owner, quoted};
+pub use tally::{Keeping, Sieve, Tally};
 
 pub use track::{Key, MAX_DROPPED_TEMPLATES, OTHERS, Track, Unknown, template_hash};
 
@@ -53,6 +55,8 @@ pub struct Scanned {
     pub tools: BTreeSet<Tool>,
     pub has_zoneless_times: bool,
     pub cut_lines: u64,
+    /// Lines of rare templates that `logs --summary` had no room for.
+    pub untallied_lines: u64,
     /// The first document that could not be read: its line, and why.
     pub refusal: Option<(u64, String)>,
 }

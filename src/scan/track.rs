@@ -60,6 +60,7 @@ pub struct Track {
     pub last_errors: VecDeque<(u64, Sample)>,
     pub last_line: Option<Sample>,
     pub records: Vec<KeptRecord>,
+    pub tallies: Vec<super::Tally>,
     subjects: FxHashMap<Owner, usize>,
 }
 

@@ -47,10 +47,20 @@ fn cluster_tokens(text: &str, found: &mut Found) {
             && bytes[dot + 1..token.end].iter().chain(&bytes[token.start..dot]).all(is_token_byte)
             && starts_word(text, token.start)
             && bytes[token.clone()].iter().any(u8::is_ascii_digit)
+            && !is_event_name(text, &token)
         {
             found.push((token, Kind::Secret));
         }
     }
+}
+
+/// Kubernetes names an event after its object and, in hex, the nanoseconds since 1970: here, those of 2020 to 2033.
+/// A token could have that form too, so the line must also speak of an event before it.
+fn is_event_name(text: &str, name: &Range<usize>) -> bool {
+    let time = u64::from_str_radix(&text[name.end - 16..name.end], 16);
+    let before = &text.as_bytes()[run_start(text, name.start, 400, |byte| byte != b'\n')..name.start];
+    time.is_ok_and(|time| (0x16..=0x1b).contains(&(time >> 56)))
+        && before.windows(5).any(|word| word.eq_ignore_ascii_case(b"event"))
 }
 
 fn is_base64(byte: u8) -> bool {

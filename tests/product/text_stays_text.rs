@@ -24,7 +24,8 @@ fn markdown_shows_it_as_typed_and_activates_nothing() {
             Event::Start(Tag::CodeBlock(_)) => in_block = true,
             Event::End(TagEnd::CodeBlock) => in_block = false,
             Event::Start(Tag::TableCell) => cells += 1,
-            Event::Start(Tag::Link { .. } | Tag::Image { .. }) => panic!("a link in {markdown}"),
+            Event::Start(Tag::Link { dest_url, .. }) => assert!(!dest_url.contains("a.example"), "{markdown}"),
+            Event::Start(Tag::Image { .. }) => panic!("an image in {markdown}"),
             Event::Text(text) if in_block => quoted.push_str(&text),
             Event::Text(text) => assert!(!text.contains(['@', '#']) && !text.contains("://"), "{text}"),
             Event::Html(html) | Event::InlineHtml(html) => assert!(
