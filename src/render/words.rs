@@ -23,7 +23,11 @@ pub fn extent(count: u64, first: Option<Time>, last: Option<Time>) -> String {
         (Some(first), Some(last)) => format!(", {first} to {last} UTC"),
         _ => String::new(),
     };
-    format!("seen {}{times}", if count == 1 { "once".into() } else { counted(count, "time") })
+    match times.strip_prefix(", ").filter(|times| times.contains(" to ")) {
+        // A captured state has one line, and may have lasted.
+        Some(times) if count == 1 => format!("from {times}"),
+        _ => format!("seen {}{times}", if count == 1 { "once".into() } else { counted(count, "time") }),
+    }
 }
 
 pub fn masked_counts(counts: &BTreeMap<&'static str, usize>) -> String {

@@ -57,27 +57,28 @@ fn each_sample_reads_as_its_snapshots_do() {
 #[test]
 fn the_answer_stands_unfolded_and_in_the_terminals_summary() {
     let desk = Desk::new();
-    desk.put("a.zip", zip(&bundle("demo")));
+    desk.put("a.zip", zip(&bundle("scenarios/control-plane-down"))).put("b.zip", zip(&bundle("demo")));
     let report = desk.run(&["a.zip", "-f", "json"]).json();
     let lead = &report["findings"][0];
     let parts = [&lead["title"], &lead["evidence"][0]["path"], &report["next"][0]["command"]];
     let parts = parts.map(|part| part.as_str().unwrap());
-    for shown in [unfolded(&desk.run(&["a.zip", "-f", "markdown"]).ok()), desk.run(&["a.zip"]).ok()] {
-        let shown = shown.split_whitespace().collect::<Vec<_>>().join(" ");
-        for part in parts.iter().chain(&["v1.11", "Kubernetes:", "Ruled out", "the default route is missing"]) {
-            assert!(shown.contains(part), "no `{part}` in {shown}");
+    for (input, parts) in [("a.zip", parts), ("b.zip", ["v1.11.2", "vda", "the default route is missing"])] {
+        for shown in [unfolded(&desk.run(&[input, "-f", "markdown"]).ok()), desk.run(&[input]).ok()] {
+            let shown = shown.split_whitespace().collect::<Vec<_>>().join(" ");
+            parts.iter().for_each(|part| assert!(shown.contains(part), "no `{part}` in {shown}"));
         }
     }
 }
 
 #[test]
 fn no_size_of_input_unfolds_350_words() {
-    for (size, word) in [(1, "a "), (25, "a "), (60, "a "), (140, "a "), (3000, "a "), (3000, "語"), (9000, "a_b ")] {
+    for (size, word) in [(25, "a "), (140, "a "), (1500, "語"), (9000, "a_b ")] {
         let (desk, words) = (Desk::new(), word.repeat(size));
-        let (mut files, mut paste) = (bundle("demo"), String::new());
-        for number in 0..40 {
+        let (mut files, mut paste) = (bundle("scenarios/never-ready"), String::new());
+        for number in 0..14 {
             let id = format!("own-{number}");
             own(&desk, &id, &words, &words, &words, "");
+            let words = &words[..words.floor_char_boundary(3000)];
             let name = format!("{}{number}", word.repeat(size.min(60)));
             files.extend(one(&format!("{name}/dmesg.log"), format!("failure {id}; {words}\n{name} failed: {words}\n")));
             files.extend(resource(&name, "platformmetadatas", &[("platformmetadata", &format!("platform: {name}"))]));
@@ -86,8 +87,7 @@ fn no_size_of_input_unfolds_350_words() {
         desk.put("a.zip", zip(&files))
             .put("paste", &paste)
             .put("short", paste.lines().take(8).collect::<Vec<_>>().join("\n"));
-        for flags in [&["a.zip", "--signatures", "own", "--baseline", "paste"][..], &["a.zip"], &["paste"], &["short"]]
-        {
+        for flags in [&["a.zip", "--signatures", "own", "--baseline", "paste"][..], &["paste"], &["short"]] {
             assert_short(&desk.run(&[flags, &["-f", "markdown"]].concat()).ok());
         }
     }

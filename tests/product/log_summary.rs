@@ -69,15 +69,9 @@ fn a_secret_that_a_filtered_line_names_is_masked() {
 fn endless_templates_cost_the_rarest_and_a_note_says_so() {
     let name = |number: u32| -> String { number.to_string().bytes().map(|digit| char::from(digit + 49)).collect() };
     let line = |number| format!("{} {}\nbeat {number}\n", name(number), "padding ".repeat(450));
-    let output = Desk::new().put("log", (0..3000).map(line).collect::<String>()).run(&[
-        "logs",
-        "log",
-        "--summary",
-        "-f",
-        "json",
-        "--redact",
-        "none",
-    ]);
+    let desk = Desk::new();
+    desk.put("in/a/dmesg.log", (0..3000).map(line).collect::<String>());
+    let output = desk.run(&["logs", "in", "--summary", "-f", "json", "--redact", "none"]);
     let uncounted: u64 = output.stderr.split(' ').find_map(|word| word.parse().ok()).unwrap();
     let rows = objects(output);
     assert_eq!(rows.iter().find(|row| row["template"] == "beat <*>").unwrap()["count"], 3000);

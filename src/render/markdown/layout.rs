@@ -15,7 +15,8 @@ pub enum Need {
     Setup,
     Next,
     Context,
-    Advice,
+    Fix,
+    Cause,
     Extra,
 }
 
@@ -107,7 +108,13 @@ fn words(text: &str) -> usize {
 }
 
 /// A list's items end in one line break, and whatever follows the last needs a second.
+/// Code blocks in a row become one.
 fn append(page: &mut String, text: &str) {
+    const CLOSING: &str = "\n```\n\n";
+    if let Some(lines) = text.strip_prefix("```text\n").filter(|_| page.ends_with(CLOSING)) {
+        page.truncate(page.len() - CLOSING.len());
+        return page.extend(["\n\n", lines]);
+    }
     if !page.is_empty() && !page.ends_with("\n\n") && !text.is_empty() && !text.starts_with("- ") {
         page.push('\n');
     }

@@ -47,10 +47,14 @@ fn within(report: &Report, limits: Limits) -> String {
     let mut sections = vec![overview(report, limits)];
     sections.extend(causes.first().map(|cause| lead(report, cause, limits)));
     sections.push(other_causes(report, &causes, limits));
-    // Without a cause, these are all that there is to read.
+    // Without a cause, these are all that there is to read. Beside one, they come after what to do.
     let need = causes.is_empty().then_some(Need::Lead);
-    sections.extend([guesses(report, need, limits), unmatched(report, need, limits), unknown(report, need, limits)]);
-    sections.extend([changes(report, limits), next(report, limits), background(report, limits)]);
+    let unexplained = [unknown(report, need, limits), guesses(report, need, limits), unmatched(report, need, limits)];
+    let (before, after) = if need.is_some() { (Some(unexplained), None) } else { (None, Some(unexplained)) };
+    sections.extend(before.into_iter().flatten());
+    sections.extend([changes(report, limits), next(report, limits)]);
+    sections.extend(after.into_iter().flatten());
+    sections.push(background(report, limits));
 
     let captured = report.captured.map(|time| format!(" Captured {} UTC.", clock(&time))).unwrap_or_default();
     let masking = match report.redaction.level {
@@ -106,8 +110,8 @@ fn lead(report: &Report, cause: &Finding, limits: Limits) -> Section {
     section.offer(Need::Extra, parts::shares(cause));
     section.offer_or_drop(Need::Lead, parts::ruled_out(cause));
     if limits.causes > 0 {
-        section.offer_or_fold(Need::Advice, advice("Cause", &cause.cause), "Cause");
-        section.offer_or_fold(Need::Advice, advice("Fix", &cause.fix), "Fix: read all of it first");
+        section.offer_or_fold(Need::Cause, advice("Cause", &cause.cause), "Cause");
+        section.offer_or_fold(Need::Fix, advice("Fix", &cause.fix), "Fix: read all of it first");
     } else {
         section.offer(Need::Lead, "Its advice is too long for a comment: use `--format text`.\n\n".into());
     }
@@ -163,7 +167,7 @@ fn unknown(report: &Report, need: Option<Need>, limits: Limits) -> Section {
         if ongoing.is_empty() { "" } else { "### Unrecognised, and still going on\n\n" },
         format!("Unrecognised errors ({held} of {})", report.unknown.len()),
     );
-    for (unknown, need) in ongoing.into_iter().zip([Need::Lead, Need::Context, Need::Advice]) {
+    for (unknown, need) in ongoing.into_iter().zip([Need::Lead, Need::Context, Need::Extra]) {
         section.offer_or_drop(need, parts::unknown_quote(unknown, PROOF_BYTES));
     }
     report.unknown.iter().take(held).for_each(|unknown| section.fold(&parts::whole_unknown(unknown)));
@@ -188,9 +192,15 @@ fn next(report: &Report, limits: Limits) -> Section {
 }
 
 fn background(report: &Report, limits: Limits) -> Section {
-    let mut section = Section::new("", "Resolved findings, differences and masking");
     let (harmless, others): (Vec<_>, Vec<_>) =
         report.other_findings().into_iter().partition(|finding| finding.state == State::Harmless);
+    let title = match (others.is_empty(), report.differences.is_empty()) {
+        (true, true) => "What is masked or left out",
+        (true, false) => "Where the nodes differ",
+        (false, true) => "Resolved findings",
+        (false, false) => "Resolved findings, and where the nodes differ",
+    };
+    let mut section = Section::new("", title);
     let rows = others.into_iter().map(|finding| parts::row(report, finding, None));
     section.fold(&titled("#### Resolved or informational", list(rows, limits.rows)));
     let differences = report.differences.iter().map(|difference| {
