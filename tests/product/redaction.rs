@@ -87,6 +87,7 @@ fn no_planted_secret_reaches_any_output() {
             .into();
         outputs.push(("baseline", run(&["old.txt", "--baseline", "in.zip", "-f", "json"])));
         outputs.push(("logs", desk.run(&["logs", "in.zip"]).ok() + &desk.run(&["logs", "in.zip", "-f", "json"]).ok()));
+        outputs.push(("summary", desk.run(&["logs", "in.zip", "--summary", "-f", "json"]).ok()));
         outputs.push(("batch", run(&["batch", "in.zip", "in.zip", "-o", "all"]) + &desk.read("all/index.html")));
         desk.run(&["redact", "in.zip", "-o", "copy.zip"]).ok();
         outputs.push(("copy", unpacked(&desk, "copy.zip").into_iter().map(|(name, text)| name + &text).collect()));

@@ -109,6 +109,7 @@ fn outputs(desk: &Desk, input: &str, flags: &[&str]) -> Vec<(String, String)> {
         "old.txt --baseline @ -f json",
         "logs @",
         "logs @ -f json",
+        "logs @ --summary -f json",
         "cat @",
         "get @",
         "diff @",
