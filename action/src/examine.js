@@ -1,0 +1,43 @@
+// Analyses one post, and keeps what needed the identity apart from what anybody could read.
+import { isWorthSaying } from "./judge.js";
+
+/** @typedef {import("./binary.js").Inputs} Inputs */
+/** @typedef {{ inputs: Inputs, report: import("./binary.js").Report }} View */
+
+/**
+ * @typedef {object} Examined
+ * @property {import("./binary.js").Credential[]} credentials Those that can be read without the identity.
+ * @property {string[]} sealed The files that needed the identity.
+ * @property {View} [open] Made without the identity, if it is worth saying.
+ * @property {View} [decrypted]
+ */
+
+/**
+ * @param {import("./binary.js").Binary} binary
+ * @param {{ folder: string, text: string, files: string[] }} post
+ * @param {boolean} hasIdentity
+ * @returns {Examined}
+ */
+export function examine(binary, { folder, text, files }, hasIdentity) {
+  /** @param {string[]} names @param {boolean} decrypts */
+  function view(names, decrypts) {
+    const inputs = { folder, names, decrypts };
+    const report = binary.report(inputs);
+    return report && { inputs, report };
+  }
+  /** @param {string} name @param {boolean} decrypts */
+  const entries = (name, decrypts) => view([name], decrypts)?.report.files.length ?? 0;
+
+  const plain = view([text, ...files], false);
+  // The encrypted file may lie inside an archive, so the test is whether the identity makes more of it readable.
+  const sealed = hasIdentity && !plain?.report.complete ? files.filter((name) => entries(name, true) > entries(name, false)) : [];
+  const rest = files.filter((name) => !sealed.includes(name));
+  // With the sealed files in it, the report would ask the reporter to post them unencrypted.
+  const open = sealed.length ? view([text, ...rest], false) : plain;
+  return {
+    credentials: plain?.report.credentials ?? [],
+    sealed,
+    open: open && isWorthSaying(open.report, rest.length > 0) ? open : undefined,
+    decrypted: sealed.length ? view([text, ...files], true) : undefined,
+  };
+}
