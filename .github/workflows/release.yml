@@ -25,7 +25,7 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - run: rustup update stable && rustup target add "$TARGET"
       - run: cargo build --release --locked --target "$TARGET"
       - name: Pack
@@ -39,7 +39,7 @@ jobs:
             cp "target/$TARGET/release/talosdiag" stage/
             tar czf "dist/talosdiag-$TARGET.tar.gz" -C stage .
           fi
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist/*
@@ -50,10 +50,14 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - run: sha256sum talosdiag-* > SHA256SUMS
-      - run: gh release create "$GITHUB_REF_NAME" talosdiag-* SHA256SUMS --repo "$GITHUB_REPOSITORY" --generate-notes
+      - run: python3 scripts/homebrew_formula.py "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "$GITHUB_REF_NAME" SHA256SUMS > talosdiag.rb
+      - run: gh release create "$GITHUB_REF_NAME" talosdiag-* SHA256SUMS talosdiag.rb --repo "$GITHUB_REPOSITORY" --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}

@@ -6,13 +6,15 @@ import { Unread } from "./download.js";
 
 /**
  * The part of docs/report.schema.json that the Action reads.
- * @typedef {{ severity: string, state: string, root: string | null, area?: string | null }} Finding
+ * @typedef {{ key: string, severity: string, state: string, root: string | null, area?: string | null }} Finding
  * @typedef {{ what: string, remedy: string }} Credential
  * @typedef {object} Report
  * @property {{ status: "problems" | "inconclusive" | "healthy" }} verdict
  * @property {boolean} complete
  * @property {Finding[]} findings
  * @property {unknown[]} nodes
+ * @property {unknown[]} facts
+ * @property {unknown[]} unknown
  * @property {unknown[]} files
  * @property {Credential[]} [credentials]
  */

@@ -1,5 +1,5 @@
 // Analyses one post, and keeps what needed the identity apart from what anybody could read.
-import { isWorthSaying } from "./judge.js";
+import { holdsOutput, isWorthSaying } from "./judge.js";
 
 /** @typedef {import("./binary.js").Inputs} Inputs */
 /** @typedef {{ inputs: Inputs, report: import("./binary.js").Report }} View */
@@ -29,15 +29,22 @@ export function examine(binary, { folder, text, files }, hasIdentity) {
   const entries = (name, decrypts) => view([name], decrypts)?.report.files.length ?? 0;
 
   const plain = view([text, ...files], false);
+  const isProse = files.length > 0 && !holdsOutput(view([text], false)?.report);
+  /**
+   * Prose would only be quoted back to its writer. It stays if nothing else can be read, for a report that says why.
+   * @param {string[]} names @param {boolean} decrypts
+   */
+  const withText = (names, decrypts) => (isProse && names.length > 0 && view(names, decrypts)) || view([text, ...names], decrypts);
+
   // The encrypted file may lie inside an archive, so the test is whether the identity makes more of it readable.
   const sealed = hasIdentity && !plain?.report.complete ? files.filter((name) => entries(name, true) > entries(name, false)) : [];
   const rest = files.filter((name) => !sealed.includes(name));
   // With the sealed files in it, the report would ask the reporter to post them unencrypted.
-  const open = sealed.length ? view([text, ...rest], false) : plain;
+  const open = sealed.length || isProse ? withText(rest, false) : plain;
   return {
     credentials: plain?.report.credentials ?? [],
     sealed,
     open: open && isWorthSaying(open.report, rest.length > 0) ? open : undefined,
-    decrypted: sealed.length ? view([text, ...files], true) : undefined,
+    decrypted: sealed.length ? withText(files, true) : undefined,
   };
 }

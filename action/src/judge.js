@@ -14,12 +14,17 @@ export function isWorthSaying(report, hasFiles) {
   return hasFiles && (report.nodes.length > 0 || !report.complete);
 }
 
+/** @param {Report | undefined} report */
+export const holdsOutput = (report) => [report?.findings, report?.nodes, report?.facts, report?.unknown].some((list) => list?.length);
+
 /**
- * The areas of the open root causes, the most important first.
+ * The areas of the open root causes, the most important first. A cause without one takes that of its symptoms.
  * @param {Report} report
  */
 export function areasOf(report) {
-  return report.findings
-    .filter(({ state, severity, root }) => ["active", "recurring"].includes(state) && severity !== "info" && !root)
-    .flatMap(({ area }) => (area && !NOT_AREAS.includes(area) ? [area] : []));
+  const open = report.findings.filter(({ state, severity }) => ["active", "recurring"].includes(state) && severity !== "info");
+  return open
+    .filter(({ root }) => !root)
+    .map((cause) => [cause, ...open.filter(({ root }) => root === cause.key)])
+    .flatMap((family) => family.find(({ area }) => area && !NOT_AREAS.includes(area))?.area ?? []);
 }
