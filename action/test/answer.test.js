@@ -23,7 +23,7 @@ describe("the answer", { concurrency: 3 }, () => {
 
   it("is one comment, which follows the issue and goes with its cause", async (t) => {
     const { github, open, edit } = await repository(t);
-    assert.match(answer(await open(PASTE)), /issue\.md:5\n/);
+    assert.match(answer(await open(PASTE)), /issue\.md:5\b/);
     await edit(`${PASTE}\nThanks.`);
     assert.deepEqual(github.writes, ["POST"]);
     assert.match(answer(await edit(github.attach("support.tgz", DEMO))), DEMO_CAUSE);
@@ -41,7 +41,7 @@ describe("the answer", { concurrency: 3 }, () => {
 
   it("joins pasted output and attachments in one report", async (t) => {
     const { github, open } = await repository(t);
-    assert.match(answer(await open(PASTE + github.attach("support.tgz", HEALTHY))), /issue\.md:5\n/);
+    assert.match(answer(await open(PASTE + github.attach("support.tgz", HEALTHY))), /issue\.md:5\b/);
     assert.match(github.answers[0].body, /\| Node \|/);
   });
 

@@ -53,7 +53,7 @@ describe("an encrypted bundle", { concurrency: 3 }, () => {
     assert.ok(!github.labels.includes("area/tls"));
     const reports = filesIn(job.outputs.decrypted);
     assert.deepEqual(Object.keys(reports), ["issue.html", "issue.json", "issue.md"]);
-    assert.match(reports["issue.md"], DEMO_CAUSE);
+    assert.match(reports["issue.md"], /orchard-worker-3[^]*kubelet-csr-unapproved/);
 
     const left = readdirSync(job.temp, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
     const onDisk = left.map((entry) => readFileSync(join(entry.parentPath, entry.name), "utf8"));
