@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Check the talosctl commands that signatures recommend against talosctl's own help.
 
-Every command in backticks in a cause, fix or advice text must use subcommands and
+Every command in a cause, a fix, a suspect or a procedure must use subcommands and
 flags that exist. Nothing is run but `talosctl ... --help`. Exits 1 on any fault.
 """
 
@@ -23,6 +23,7 @@ OTHER_VERSIONS: dict[str, str] = {
     "disks --insecure": "v1.7.7",
 }
 
+ADVICE_KEYS = {"cause", "fix", "command", "check", "backup", "steps"}
 PLACEHOLDER = "PLACEHOLDER"
 # A capture such as {node} or {name|other words}, or a <word or two> to fill in.
 PLACEHOLDER_TEXT = re.compile(r"\{\w+(?:\|[^{}]*)?\}|<[^<>\s][^<>]*>")
@@ -178,20 +179,23 @@ def snippet_faults(talosctl: str, root: Command, snippet: str) -> Iterator[str]:
         yield str(error)
 
 
-def snippets(file: Path) -> Iterator[str]:
-    """Yield the backtick spans that mention talosctl in a signature's texts."""
-    signature = tomllib.loads(file.read_text(encoding="utf-8"))
-    for table in [signature, *signature.get("advice", [])]:
-        for key in ("cause", "fix"):
-            for span in re.findall(r"`([^`]*)`", table.get(key, "")):
-                if "talosctl" in span:
-                    yield " ".join(span.split())
+def snippets(value: object, key: str = "") -> Iterator[str]:
+    """Yield the commands that mention talosctl, wherever a file gives advice."""
+    if isinstance(value, dict):
+        for name, inner in value.items():
+            yield from snippets(inner, name)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from snippets(inner, key)
+    elif isinstance(value, str) and key in ADVICE_KEYS:
+        spans = [value] if key == "command" else re.findall(r"`([^`]*)`", value)
+        yield from (" ".join(span.split()) for span in spans if "talosctl" in span)
 
 
 def file_faults(talosctl: str, root: Command, file: Path) -> Iterator[str]:
     """Yield the faults of one signature file."""
     try:
-        spans = list(snippets(file))
+        spans = list(snippets(tomllib.loads(file.read_text(encoding="utf-8"))))
     except (OSError, ValueError) as error:
         yield f"cannot be read: {error}"
         return

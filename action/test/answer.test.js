@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, it } from "node:test";
 import { BOT, person, send } from "./mock.js";
 import { BINARY, PROJECT, repository } from "./runner.js";
-import { DEMO, DEMO_CAUSE, HEALTHY, LOG, PASTE, PROSE, answer, assertSilent, needsArea } from "./samples.js";
+import { DEMO, DEMO_CAUSE, HEALTHY, LOG, PASTE, PROSE, answer, assertSilent } from "./samples.js";
 
 describe("the answer", { concurrency: 3 }, () => {
   it("diagnoses a bundle, and links to the uploaded page", async (t) => {
@@ -137,7 +137,7 @@ describe("the answer", { concurrency: 3 }, () => {
     assert.equal(job.artifact, undefined);
   });
 
-  it("labels by area, once, and only for the reporter's posts", needsArea, async (t) => {
+  it("labels by area, once, and only for the reporter's posts", async (t) => {
     const { github, open, edit, comment } = await repository(t);
     const inputs = { labels: "true" };
     answer(await comment(github.attach("support.tgz", DEMO), person("passer-by"), inputs));

@@ -15,10 +15,6 @@ export const LOG = `[  900.100000] [talos] service[etcd](Waiting): Waiting for t
 export const PASTE = `My node does not start.\n\n\`\`\`\n${LOG}\`\`\`\n`;
 export const PROSE = "Please add a dark theme. I tried to patch one in, but it failed with an error.";
 
-const schema = JSON.parse(execFileSync(BINARY, ["schema", "report"]));
-export const needsArea = { skip: !schema.$defs.Finding.properties.area && "this binary's findings have no area" };
-export const needsCredentials = { skip: !schema.properties.credentials && "this binary's report lists no credentials" };
-
 /** The text of the only comment of ours, after a job that succeeded. */
 export function answer(job) {
   assert.equal(job.failed, false, job.log);

@@ -4,7 +4,7 @@ import { mkdirSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { filesIn, repository } from "./runner.js";
-import { DEMO, DEMO_CAUSE, PASTE, answer, needsCredentials, tar } from "./samples.js";
+import { DEMO, DEMO_CAUSE, PASTE, answer, tar } from "./samples.js";
 
 const FROM_DEMO = /orchard-(worker|cp)|10\.20\.0\.2|bootstrap token|kubelet-csr/;
 
@@ -24,7 +24,7 @@ describe("credentials", { concurrency: 3 }, () => {
     assert.doesNotMatch(published(job), /manifests\.kubernetes\.talos\.dev\.yaml:\d/);
   });
 
-  it("asks for removal, even when there is nothing to diagnose", needsCredentials, async (t) => {
+  it("asks for removal, even when there is nothing to diagnose", async (t) => {
     const { github, open } = await repository(t);
     const job = await open(github.attach("worker.yaml", "machine:\n  token: k3x9qa.0f7d2m5s8w1z4c6b\n"));
     assert.match(answer(job), /\[!CAUTION\]\n.*please remove them[^]*The machine token.*set a new machine\.token/);

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::dossier::Dossier;
+use crate::report::Exposed;
 use crate::secret::{Credential, Kind, Learned};
 use crate::text::listed;
 
@@ -57,6 +58,10 @@ fn warning(credential: Credential, place: &str) -> String {
 /// For the report, which must not tell the public where to look.
 pub fn credentials(dossier: &Dossier) -> impl Iterator<Item = String> {
     places(dossier).into_keys().map(|credential| warning(credential, ""))
+}
+
+pub fn to_rotate(dossier: &Dossier) -> Vec<Exposed> {
+    places(dossier).into_keys().map(Credential::described).map(|(what, remedy)| Exposed { what, remedy }).collect()
 }
 
 pub fn credentials_with_places(dossier: &Dossier) -> Vec<String> {

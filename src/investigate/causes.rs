@@ -32,7 +32,12 @@ enum Bond {
 
 impl Causes {
     pub fn link(dossier: &Dossier, paths: &Paths, cases: &[Case]) -> Self {
-        let linker = Linker { dossier, paths, has_api_server: dossier.cluster.has_api_server().is_some() };
+        let linker = Linker {
+            dossier,
+            paths,
+            has_api_server: dossier.cluster.has_api_server().is_some(),
+            has_several_nodes: dossier.nodes.iter().filter(|node| node.is_captured).count() > 1,
+        };
         let mut links: Vec<_> = cases
             .par_iter()
             .enumerate()
@@ -66,6 +71,7 @@ struct Linker<'l> {
     dossier: &'l Dossier<'l>,
     paths: &'l Paths<'l>,
     has_api_server: bool,
+    has_several_nodes: bool,
 }
 
 fn is_together(a: &Occurrence, b: &Occurrence) -> bool {
@@ -153,7 +159,13 @@ impl Linker<'_> {
 
     fn holds(&self, bond: Bond, (cause, from): (&Case, &Occurrence), (symptom, to): (&Case, &Occurrence)) -> bool {
         let is_in_scope = is_together(from, to) || cause.signature.scope == Scope::Cluster;
+        // A paste that names no node can be of any, so it is not the cause of what one node's own files show.
+        let is_stray = self.has_several_nodes
+            && from.node() == NAMELESS
+            && to.origin.paste.is_none()
+            && cause.signature.scope == Scope::Node;
         match bond {
+            _ if is_stray => false,
             Bond::Blocked => {
                 to.state == State::Active
                     && cause

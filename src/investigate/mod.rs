@@ -118,6 +118,7 @@ pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level:
         coverage: overview::coverage(dossier, &selection),
         marks: overview::marks(dossier, &selection),
         redaction: Redaction { level, unreviewed: exposure::unreviewed(dossier), ..Redaction::default() },
+        credentials: exposure::to_rotate(dossier),
         ignored,
         baseline: None,
         doubt: notices.doubt,

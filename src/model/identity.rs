@@ -94,10 +94,10 @@ impl<'a> Identity<'a> {
         let idle_huge_pages = documents.each("memorystats.perf").find_map(|statistics| {
             let [pages, size, total] = ["hugePagesFree", "hugepagesize", "total"]
                 .map(|field| statistics.parse::<u64>(&format!("/spec/{field}")));
-            Some(
-                statistics
-                    .cite("/spec/hugePagesFree", pages?.saturating_mul(size?).saturating_mul(100).checked_div(total?)?),
-            )
+            Some(statistics.cite(
+                "/spec/hugePagesFree",
+                pages?.saturating_mul(size.unwrap_or(2048)).saturating_mul(100).checked_div(total?)?,
+            ))
         });
         // A copy hides it, but one id still has one stand-in.
         let cluster_id = documents.each("infos.cluster").find_map(|info| {

@@ -170,6 +170,7 @@ impl Contents {
             redaction,
             doubt: _,
             ignored: _,
+            credentials: _,
         } = self;
         for Node {
             name,

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde_json::json;
 
-use super::terminal::{BOLD, DIM, PLAIN, Page, Terminal};
+use super::terminal::{BOLD, DIM, Page, Terminal};
 use crate::signature::{Audience, Captures, Database, Signature, Suspect, fill, with_procedures};
 use crate::text::inert_line;
 
@@ -91,7 +91,7 @@ pub fn signature_page(signature: &Signature, terminal: Terminal, out: &mut dyn W
     }
     rows.push(("Aliases:  ", signature.aliases.join(", ")));
     rows.push(("Explains: ", signature.explains.join(", ")));
-    rows.iter().filter(|(_, text)| !text.is_empty()).for_each(|(lead, text)| page.paragraph(lead, text, PLAIN));
+    rows.iter().filter(|(_, text)| !text.is_empty()).for_each(|(lead, text)| page.advice(lead, text));
     page.write(out)?;
     // Unwrapped, so that they can be clicked.
     signature.links.iter().try_for_each(|link| writeln!(out, "Link:     {}", inert_line(link)))

@@ -73,6 +73,8 @@ pub struct Contents {
     pub coverage: Vec<Coverage>,
     pub marks: Vec<Mark>,
     pub redaction: Redaction,
+    /// The kinds of credential that the input holds in clear. Where they are is told only on stderr.
+    pub credentials: Vec<Exposed>,
     pub baseline: Option<Baseline>,
 
     /// Why a bundle without problems still cannot be called healthy.
@@ -272,6 +274,13 @@ pub struct Unknown {
     pub change: Option<Change>,
     #[serde(skip)]
     pub template_hash: u64,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Exposed {
+    pub what: &'static str,
+    /// What to do if the input has been posted.
+    pub remedy: &'static str,
 }
 
 #[derive(Default, Serialize, JsonSchema)]

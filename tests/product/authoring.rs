@@ -121,3 +121,103 @@ fn a_new_signature_fires_at_once_and_check_says_what_is_missing() {
     desk.run(&["signatures", "new", "loom-warp", "it broke down badly"]).refused(&["exists already"]);
     desk.run(&["signatures", "new", "../Bad Id", "it broke down badly"]).refused(&["lower-case"]);
 }
+
+fn strict_faults(text: &str) -> String {
+    let desk = Desk::new();
+    desk.put("own/a.toml", text);
+    assert!(desk.run(&["signatures", "check", "own"]).ok().ends_with(" 0 faults\n"));
+    desk.run(&["signatures", "check", "--strict", "own"]).stdout
+}
+
+#[test]
+fn strict_asks_for_more_and_only_when_it_is_given() {
+    assert!(strict_faults(VALID).ends_with(" 0 faults\n"));
+    let literal = "contains = 'the loom stalls'\n";
+    for (old, new, message) in [
+        (literal, "contains = ['the loom stalls', 'the loom jams']\n", "no test needs `the loom jams`"),
+        (literal, "contains = 'the loom stalls'\nexcept = 'briefly'\n", "add a near miss that holds a literal"),
+        (literal, "contains = 'the loom stalls'\nsources = ['kublet']\n", "no log is called `kublet`"),
+        ("[[match]]\n", "[[match]]\nresource = 'nodes'\n\n[[match]]\n", "no test needs this condition on `nodes`"),
+        ("[[match]]\n", "[[match]]\nresource = 'routestatus.net'\n\n[[match]]\n", "did you mean `routestatuses.net`"),
+        ("'How.'", "'Run `talosctl -n {node} reset`.'", "destroys data"),
+        ("'How.'", "'Just {procedure:wipe-all}.'", "there is no procedure `wipe-all`"),
+    ] {
+        let faults = strict_faults(&VALID.replace(old, new));
+        assert!(faults.contains(message), "{faults}");
+    }
+    let sampled = VALID.replace(literal, "contains = ['the loom stalls', 'the loom jams']\n");
+    let sampled = sampled.replace("input = 'the loom stalls'", "each = ['the loom stalls', 'the loom jams']");
+    assert!(strict_faults(&sampled).ends_with("3 tests, 0 faults\n"));
+}
+
+#[test]
+fn a_file_on_its_own_may_use_the_built_in_lists_and_procedures() {
+    let desk = Desk::new();
+    let own = VALID.replace("'How.'", "'Last, {procedure:wipe-var}.'\nexplains = ['@etcd-down']");
+    desk.put("a.toml", own).put("paste.txt", "the loom stalls");
+    let listed = desk.run(&["signatures", "--signatures", "a.toml", "list", "--format", "json"]).json();
+    let listed = listed.as_array().unwrap().iter().find(|row| row["id"] == "loom-stalls").unwrap();
+    assert!(rows(listed, "explains").contains(&"etcd-no-leader".into()));
+    let flat = |text: String| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let shown = desk.run(&["signatures", "--signatures", "a.toml", "show", "loom-stalls"]).ok();
+    let reports = ["text", "markdown", "json", "html"]
+        .map(|format| desk.run(&["paste.txt", "--signatures", "a.toml", "-f", format, "-o", "-"]).ok());
+    for text in reports.into_iter().chain([shown, listed["fix"].to_string()]).map(flat) {
+        assert!(
+            ["What is lost", "Check first", "Back up", "--system-labels-to-wipe"]
+                .iter()
+                .all(|part| text.contains(part)),
+            "{text}"
+        );
+    }
+}
+
+#[test]
+fn an_alias_works_wherever_an_id_does() {
+    let desk = Desk::new();
+    let cause = VALID
+        .replace("loom-stalls", "oil-gone")
+        .replace("loom", "pump")
+        .replace("fix =", "explains = ['old-loom']\nfix =");
+    desk.put("own/a.toml", VALID.replace("fix =", "aliases = ['old-loom']\nfix =")).put("own/b.toml", cause);
+    desk.put("paste.txt", "the pump stalls\nthe loom stalls\n");
+    desk.put("later.toml", VALID.replace("loom-stalls", "old-loom"));
+    let report =
+        |flags: &[&str]| desk.run(&[&["paste.txt", "-f", "json", "--signatures", "own"], flags].concat()).json();
+    assert_eq!(finding(&report(&[]), "loom-stalls")["caused_by"][0], "oil-gone");
+    assert_eq!(problems(&report(&["--ignore", "old-loom"])), ["oil-gone"]);
+    assert_eq!(finding(&report(&["--signatures", "later.toml"]), "old-loom")["caused_by"][0], "oil-gone");
+    assert!(
+        desk.run(&["signatures", "--signatures", "own", "show", "old-loom", "--toml"]).ok().contains("loom-stalls")
+    );
+}
+
+/// `UPDATE_SNAPSHOTS` adds new ids to the ledger. Never take one out to make this pass.
+#[test]
+fn the_ledger_has_every_id_and_each_still_names_a_signature() {
+    let listed = Desk::new().run(&["signatures", "list", "--format", "json"]).json();
+    let names = listed.as_array().unwrap().iter().flat_map(|row| rows(row, "aliases").iter().chain([&row["id"]]));
+    let names: std::collections::BTreeSet<&str> = names.map(|name| name.as_str().unwrap()).collect();
+    let ledger = std::fs::read_to_string(project("testdata/released-ids.txt")).unwrap();
+    let lost: Vec<&str> = ledger.lines().filter(|id| !names.contains(id)).collect();
+    assert_eq!(lost, [] as [&str; 0], "keep these as ids or aliases");
+    assert_current("testdata/released-ids.txt", &names.into_iter().map(|name| format!("{name}\n")).collect::<String>());
+}
+
+#[test]
+fn advice_names_the_node_s_own_key_and_its_control_plane() {
+    let desk = Desk::new();
+    let fix = "'Mend `machine.kubelet.extraConfig`, and see `talosctl -n {control_plane} etcd status`.'";
+    desk.put("a.toml", VALID.replace("'How.'", fix)).put("paste.txt", "the loom stalls");
+    desk.put("config.yaml", "apiVersion: v1alpha1\nkind: KubeletConfig\nimage: ghcr.io/siderolabs/kubelet:v1.36.0\n");
+    let fix = |inputs: &[&str]| {
+        let report = desk.run(&[&["paste.txt", "-f", "json", "--signatures", "a.toml"], inputs].concat()).json();
+        finding(&report, "loom-stalls")["fix"].as_str().unwrap().to_owned()
+    };
+    assert!(fix(&[]).contains("(from Talos 1.14, `config` in `KubeletConfig`") && fix(&[]).contains("<control-plane>"));
+    assert!(fix(&["config.yaml"]).starts_with("Mend `config` in `KubeletConfig`, and"));
+    assert_eq!(
+        fix(&[&project("testdata/demo")]),
+        "Mend `machine.kubelet.extraConfig`, and see `talosctl -n 10.20.0.11 etcd status`."
+    );
+}

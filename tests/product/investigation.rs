@@ -300,3 +300,11 @@ fn the_image_of_an_add_on_blocks_no_step() {
     );
     assert_eq!(report["findings"][0]["subject"], "kube-scheduler-one");
 }
+
+#[test]
+fn a_paste_that_names_no_node_is_not_the_cause_on_one_of_several() {
+    let desk = Desk::new();
+    desk.put("paste.txt", r#"[  905.000000] [talos] failed looking up "ntp.example.com", ignored {"component": "controller-runtime", "controller": "time.SyncController", "error": "lookup ntp.example.com on 10.20.0.1:53: no such host"}"#);
+    let report = desk.run(&[&project("testdata/demo"), "paste.txt", "-f", "json"]).json();
+    assert_eq!(rows(finding(&report, "time-not-synced"), "caused_by"), [] as [Value; 0]);
+}
