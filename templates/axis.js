@@ -1,6 +1,6 @@
 // Times as text, and where to put ticks.
 
-/** @typedef {{mode: string, boot: number}} Clock `mode` is utc, local or boot. */
+/** @typedef {{mode: "utc" | "local" | "boot", boot: number, node: string}} Clock `boot` is when `node` booted. */
 /** @typedef {{axis: Axis, start: number, end: number}} View */
 
 const SECOND = 1000;
@@ -39,6 +39,30 @@ function pointLabel(axis, clock, value) {
   const shown = value + shift(clock, value);
   if (clock.mode === "boot") return elapsed(shown);
   return `${new Date(shown).toISOString().slice(0, 19).replace("T", " ")} ${clock.mode === "utc" ? "UTC" : "local"}`;
+}
+
+/**
+ * A point, with the name of its clock.
+ * @param {Axis} axis
+ * @param {Clock} clock
+ * @param {number} value
+ * @returns {string}
+ */
+function namedPoint(axis, clock, value) {
+  const label = pointLabel(axis, clock, value);
+  if (axis === "uptime") return `${label} since boot`;
+  return axis === "utc" && clock.mode === "boot" ? `${label} since ${clock.node} booted` : label;
+}
+
+/**
+ * @param {Episode} episode
+ * @param {Clock} clock
+ * @returns {string[]} its node, its time and its count
+ */
+function episodeFacts([node, axis, start, end, count], clock) {
+  const [first, last] = [pointLabel(axis, clock, start), pointLabel(axis, clock, end)];
+  const time = `${first === last ? "" : `${first} to `}${namedPoint(axis, clock, end)}`;
+  return [nodeName(node), time, count === 1 ? "once" : `${count} times`].filter(Boolean);
 }
 
 /**

@@ -1,11 +1,12 @@
 "use strict";
-// The data that src/render/timeline.rs embeds, and small DOM helpers. Text from the input is only ever set as text.
+// The data that src/render/script_data.rs embeds, and small DOM helpers. Text from the input is only ever set as text.
 
 /** @typedef {"utc" | "uptime" | "line"} Axis */
+/** @typedef {[path: string, line: number, text: string, context: [line: number, text: string][]]} Quote */
 /** @typedef {[start: number, end: number, count: number]} Run */
-/** @typedef {[node: number, axis: Axis, start: number, end: number, count: number, runs: Run[]]} Episode */
+/** @typedef {[node: number, axis: Axis, start: number, end: number, count: number, runs: Run[], quote: Quote | null]} Episode */
 /** @typedef {[node: number, axis: Axis, start: number, end: number, log: string]} Coverage */
-/** @typedef {[node: number, axis: Axis, at: number, kind: string]} Mark */
+/** @typedef {[node: number, axis: Axis, at: number, kind: string, quote: Quote | null]} Mark */
 /**
  * @typedef {object} Finding
  * @property {string} key
@@ -19,7 +20,7 @@
 /**
  * @typedef {object} Data
  * @property {string} markdown
- * @property {{name: string, booted: number | null}[]} nodes
+ * @property {{name: string, hostname: string | null, booted: number | null}[]} nodes
  * @property {Finding[]} findings
  * @property {Coverage[]} coverage
  * @property {Mark[]} marks
@@ -29,6 +30,7 @@
 /** @type {Data} */
 const data = JSON.parse(document.getElementById("_data")?.textContent ?? "");
 const SEVERITIES = ["info", "warning", "error", "critical"];
+const findingOfKey = new Map(data.findings.map((finding) => [finding.key, finding]));
 
 /**
  * @param {ParentNode} parent
@@ -67,4 +69,14 @@ const svg = (tag, attributes, ...children) =>
 function evidenceOf(finding) {
   const quotes = document.getElementById(finding.key)?.querySelector(".quotes");
   return quotes ? all(quotes, ".evidence") : [];
+}
+
+/** @type {(node: number) => string} */
+const nodeName = (node) => data.nodes[node]?.name ?? "";
+
+/** @type {(label: string, onClick: () => void, attributes?: Record<string, string>) => HTMLElement} */
+function button(label, onClick, attributes = {}) {
+  const element = html("button", { type: "button", ...attributes }, label);
+  element.addEventListener("click", onClick);
+  return element;
 }

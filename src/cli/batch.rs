@@ -10,16 +10,18 @@ use super::{output, setup};
 use crate::analysis::Analyser;
 use crate::error::{Error, Result};
 use crate::redact::{Masker, Report};
-use crate::render::{self, Format, Triage, TriageRow};
+use crate::render::{self, Triage, TriageRow};
 use crate::text::inert_line;
 use crate::vocabulary::Redact;
+
+const INDEX: &str = "index.html";
 
 pub fn run(arguments: &Batch) -> Result<bool> {
     arguments.reading.start_threads()?;
     let folder = &arguments.output;
     let labels = labels(&arguments.inputs, arguments);
     let pages = page_names(&labels);
-    let index = folder.join("index.html");
+    let index = folder.join(INDEX);
     pages
         .iter()
         .map(|page| folder.join(page))
@@ -65,7 +67,7 @@ fn one_report(
         Ok(draft) => {
             let report = Report::of(draft);
             report.credential_places().iter().for_each(|notice| output::tell(&format!("note: {label}: {notice}")));
-            output::to_file(&arguments.output.join(&page), |out| render::write(&report, Format::Html, out))?;
+            output::to_file(&arguments.output.join(&page), |out| render::page(&report, Some(INDEX), out))?;
             Ok((TriageRow::of(label, page, &report), arguments.judging.fails(&report)))
         }
         Err(error) => {

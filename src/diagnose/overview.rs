@@ -4,16 +4,19 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
+use super::answered;
 use super::clock::utc;
 use super::dossier::Dossier;
+use super::evidence::Quoted;
 use super::file::{File, Log, NAMELESS, NodeId};
 use super::filter::Selection;
 use super::nodes::Node;
 use crate::input::Kind;
 use crate::model;
 use crate::record::WRAPPED_LOG_BYTES;
-use crate::report::{self, Axis, Coverage, Difference, Fact, Mark, MarkKind, Span, Variant};
-use crate::scan::EventKind;
+use crate::report::{self, Axis, Coverage, Difference, Fact, Mark, MarkKind, Shows, Span, Variant};
+use crate::scan::{EventKind, Sample};
+use crate::signature::Captures;
 use crate::time::MINUTE;
 use crate::vocabulary::Source;
 
@@ -137,29 +140,47 @@ pub fn marks(dossier: &Dossier, selection: &Selection) -> Vec<Mark> {
     let mut marks = Vec::new();
     for (id, node) in selected(dossier, selection) {
         let at = |time| Span { axis: Axis::Utc, start: time, end: time };
-        let mut found: Vec<_> = [(MarkKind::Boot, node.clock.boot), (MarkKind::Capture, node.clock.capture)]
-            .into_iter()
-            .filter_map(|(kind, time)| Some((kind, at(time?))))
-            .collect();
-        found.extend(
-            dossier.cluster.nodes[id].config_changes.iter().map(|change| (MarkKind::ConfigChange, at(change.value))),
-        );
+        // Each with the file and the line that tell of it.
+        let mut found: Vec<(_, _, Option<(usize, Sample)>)> =
+            [(MarkKind::Boot, node.clock.boot), (MarkKind::Capture, node.clock.capture)]
+                .into_iter()
+                .filter_map(|(kind, time)| Some((kind, at(time?), None)))
+                .collect();
+        found.extend(dossier.cluster.nodes[id].config_changes.iter().map(|change| {
+            let line = (change.proof.file, answered::quote(&change.proof, &Captures::new()));
+            (MarkKind::ConfigChange, at(change.value), Some(line))
+        }));
         for (_, log) in dossier.logs_of(node) {
             for event in &log.track.events {
                 let point = dossier.point(log.file, log.node, event.at);
-                found.extend(mark_kind(event.kind).map(|kind| (kind, point.span_to(point))));
+                let line = |excerpt| (log.file, Sample { at: event.at, excerpt, captures: Captures::new() });
+                found.extend(
+                    mark_kind(event.kind).map(|kind| (kind, point.span_to(point), event.excerpt.clone().map(line))),
+                );
             }
         }
-        found.sort_by_key(|(kind, span)| (*kind, span.axis, span.start));
+        found.sort_by_key(|(kind, span, _)| (*kind, span.axis, span.start));
         // Logs mirror each other, and a crash loop would be a wall of marks.
-        found.dedup_by(|(kind, span), (kept_kind, kept)| {
-            kind == kept_kind
+        found.dedup_by(|(kind, span, line), (kept_kind, kept, kept_line)| {
+            let is_repeat = kind == kept_kind
                 && span.axis == kept.axis
-                && span.start - kept.start < if span.axis == Axis::Line { 2 } else { MINUTE }
+                && span.start - kept.start < if span.axis == Axis::Line { 2 } else { MINUTE };
+            if is_repeat && kept_line.is_none() {
+                *kept_line = line.take();
+            }
+            is_repeat
         });
+        let quoted = |(file, sample): &(usize, Sample)| {
+            Quoted { file: *file, node: id, sample, shows: Shows::Circumstance }.evidence(dossier)
+        };
         for same_kind in found.chunk_by(|a, b| a.0 == b.0) {
             let spread = same_kind.iter().step_by(same_kind.len().div_ceil(MAX_MARKS_OF_A_KIND));
-            marks.extend(spread.map(|&(kind, span)| Mark { node: node.owned_name(), kind, span }));
+            marks.extend(spread.map(|(kind, span, line)| Mark {
+                node: node.owned_name(),
+                kind: *kind,
+                span: *span,
+                evidence: line.as_ref().map(quoted),
+            }));
         }
     }
     marks

@@ -79,7 +79,7 @@ fn starts_json_report(text: &str) -> bool {
 
 fn is_batch_row(line: &str) -> bool {
     let standing = line.get(..20).unwrap_or_default().trim_end();
-    ["healthy", "inconclusive", "unreadable"].contains(&standing)
+    ["healthy", "inconclusive", "nothing recognised", "unreadable"].contains(&standing)
         || standing.ends_with(", active")
         || standing.ends_with(", recurring")
 }

@@ -4,17 +4,12 @@ use std::collections::BTreeSet;
 
 use super::case::Case;
 use super::path::Paths;
-use super::{advice, comparison, evidence};
+use super::{advice, comparison, episodes, evidence};
 use crate::diagnose::clock::utc;
 use crate::diagnose::dossier::Dossier;
-use crate::diagnose::index::Trace;
-use crate::diagnose::occurrence::Occurrence;
-use crate::report::{self, Finding, Span, State};
+use crate::report::{self, Finding};
 use crate::scan::OTHERS;
 use crate::vocabulary::Severity;
-
-/// Past this, a finding's episodes are drawn without their inner pattern.
-const MAX_DRAWN_RUNS: usize = 600;
 
 impl Case<'_> {
     /// Its key and causes are left to the ranking.
@@ -75,7 +70,7 @@ impl Case<'_> {
         let version = dossier.nodes[lead.origin.node].version().or_else(common_version);
         let (cause, fix) = signature.advice_for(&tools.copied().chain(from_omni).collect(), version.as_ref());
         let texts = advice::compose(dossier, self, (cause, fix), outlier.is_some(), &evidence, &mut values);
-        let episodes = self.episodes(dossier);
+        let episodes = episodes::of(dossier, self);
         let times = || episodes.iter().map(|episode| episode.span).filter(|span| span.axis == report::Axis::Utc);
         Finding {
             id: signature.id.clone(),
@@ -113,6 +108,7 @@ impl Case<'_> {
             last: times().map(|span| span.end).max().and_then(utc),
             evidence,
             episodes,
+            measure: episodes::measure(self),
             change: None,
             is_carried_over: false,
             subjects: self.subjects(),
@@ -139,53 +135,4 @@ impl Case<'_> {
             None => "(many more)".into(),
         }
     }
-
-    fn episodes(&self, dossier: &Dossier) -> Vec<report::Episode> {
-        let all_runs: usize =
-            self.occurrences.iter().flat_map(|occurrence| &occurrence.episodes).map(|episode| episode.runs.len()).sum();
-        let draws_runs = all_runs <= MAX_DRAWN_RUNS && self.state() != State::Harmless;
-        let mut episodes = Vec::new();
-        for occurrence in &self.occurrences {
-            let node = &dossier.nodes[occurrence.node()];
-            for episode in &occurrence.episodes {
-                let (span, (file, count)) = (episode.first.span_to(episode.last), episode.fullest_file());
-                let runs = episode
-                    .runs
-                    .iter()
-                    .filter(|(first, ..)| draws_runs && first.file == file)
-                    .map(|(first, last, count)| (first.span_to(*last), *count));
-                let runs = runs
-                    .filter(|(run, _)| run.axis == span.axis)
-                    .map(|(run, count)| (run.start, run.end, count))
-                    .collect();
-                episodes.push(report::Episode { node: node.owned_name(), span, count, runs });
-            }
-            episodes.extend(observed_span(dossier, occurrence).map(|span| report::Episode {
-                node: node.owned_name(),
-                span,
-                count: 1,
-                runs: Vec::new(),
-            }));
-        }
-        episodes
-    }
-}
-
-/// Captured state lasts from when it began until the capture.
-fn observed_span(dossier: &Dossier, occurrence: &Occurrence) -> Option<Span> {
-    let (file, quote) = occurrence.traces.iter().find_map(|trace| match trace {
-        Trace::State(file, seen) => Some((*file, seen.quotes.first()?)),
-        Trace::Lines(..) => None,
-    })?;
-    let since = dossier.point(file, occurrence.origin.node, quote.at);
-    let capture = || {
-        dossier.nodes[occurrence.origin.node]
-            .clock
-            .capture
-            .or_else(|| dossier.nodes.iter().find_map(|node| node.clock.capture))
-    };
-    Some(match capture().filter(|_| occurrence.origin.paste.is_none()) {
-        Some(end) => Span { axis: report::Axis::Utc, start: since.wall().map_or(end, |since| since.min(end)), end },
-        None => since.span_to(since),
-    })
 }

@@ -7,6 +7,7 @@ mod causes;
 mod chain;
 mod closing;
 mod comparison;
+mod episodes;
 mod evidence;
 mod finding;
 mod held;

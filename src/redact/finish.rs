@@ -87,6 +87,14 @@ impl Contents {
             *value = masker.stand_ins.of(Kind::Part, value);
         }
         self.step_evidence().for_each(|evidence| evidence.hide_fields(masker));
+        self.timeline_evidence().for_each(|evidence| evidence.hide_fields(masker));
+    }
+
+    fn timeline_evidence(&mut self) -> impl Iterator<Item = &mut Evidence> {
+        let episodes = self.findings.iter_mut().flat_map(|finding| &mut finding.episodes);
+        episodes
+            .flat_map(|episode| &mut episode.evidence)
+            .chain(self.marks.iter_mut().flat_map(|mark| &mut mark.evidence))
     }
 
     fn step_evidence(&mut self) -> impl Iterator<Item = &mut Evidence> {
@@ -111,6 +119,7 @@ impl Contents {
             finding.provenance.finish();
         }
         self.step_evidence().for_each(Evidence::shorten);
+        self.timeline_evidence().for_each(Evidence::shorten);
         for next in &mut self.next {
             next.command = inert_line(fill(&format!("`{}`", next.command), &next.values).trim_matches('`'));
             next.why = inert_line(&fill(&next.why, &next.values));
@@ -209,6 +218,7 @@ impl Contents {
                 checks,
                 by_node,
                 outlier,
+                measure: _,
                 layer: _,
                 blocks: _,
                 needs_own_fix: _,
@@ -311,7 +321,8 @@ impl Contents {
             .chain(inputs)
             .chain(&mut redaction.unreviewed)
             .chain(notices.iter_mut().map(|notice| &mut notice.text))
-            .for_each(visit);
+            .for_each(&mut *visit);
+        self.timeline_evidence().for_each(|evidence| evidence.for_each_input_text(visit));
     }
 }
 

@@ -3,12 +3,21 @@
 use base64::Engine;
 use sha2::{Digest, Sha256};
 
-const STYLE: &str = concat!(include_str!("../../templates/page.css"), include_str!("../../templates/timeline.css"));
+const STYLE: &str = concat!(
+    include_str!("../../templates/page.css"),
+    include_str!("../../templates/finding.css"),
+    include_str!("../../templates/timeline.css"),
+);
 const SCRIPT: &str = concat!(
     include_str!("../../templates/data.js"),
     include_str!("../../templates/axis.js"),
+    include_str!("../../templates/address.js"),
+    include_str!("../../templates/filter.js"),
     include_str!("../../templates/lanes.js"),
+    include_str!("../../templates/shapes.js"),
+    include_str!("../../templates/panel.js"),
     include_str!("../../templates/timeline.js"),
+    include_str!("../../templates/copy.js"),
     include_str!("../../templates/page.js"),
 );
 

@@ -5,11 +5,15 @@ use std::io::{self, Write};
 
 use askama::Template;
 
+use super::advice::{self, Block};
 use super::assets::Assets;
+use super::changes::{self, Changes};
+use super::plot;
+use super::script_data::{self, NodeNumbers};
 use super::timeline::{self, Chart};
-use super::words::{clock, extent, spans};
+use super::words::{clock, spans};
 use crate::redact::Report;
-use crate::report::{Evidence, Fact, Finding, MarkKind, NoticeKind, State, Status};
+use crate::report::{Axis, Evidence, Fact, Finding, MarkKind, Node, NoticeKind, State, Status, Step, StepStatus};
 use crate::text::counted;
 
 /// Past this, evidence comes without the lines around it, and past twice this only a finding's first line is shown.
@@ -17,11 +21,18 @@ const EVIDENCE_BYTES: usize = 2 << 20;
 const MAX_FILES: usize = 1000;
 const MAX_FACTS: usize = 5000;
 const NODES_IN_SIGHT: usize = 6;
+/// Of more nodes than fit, this many of those in trouble stay in sight.
+const TROUBLED_NODES_IN_SIGHT: usize = 4;
+const NAMES_IN_SIGHT: usize = 4;
 
 #[derive(Template)]
 #[template(path = "report.html", whitespace = "minimize")]
 struct Page<'a> {
     report: &'a Report,
+    /// The address of the batch's index.
+    index: Option<&'a str>,
+    numbers: NodeNumbers<'a>,
+    changes: Option<Changes<'a>>,
     assets: Assets,
     causes: Vec<&'a Finding>,
     closed: Vec<&'a Finding>,
@@ -32,12 +43,16 @@ struct Page<'a> {
     spent: Cell<usize>,
 }
 
-pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(report: &Report, index: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
     let (harmless, closed) = report.other_findings().into_iter().partition(|finding| finding.state == State::Harmless);
+    let numbers = NodeNumbers::of(report);
     // Without `<`, nothing in the data can end its script element.
-    let data = timeline::script_data(report, super::markdown::comment(report)).to_string().replace('<', "\\u003c");
+    let data = script_data::of(report, &numbers, super::markdown::comment(report)).to_string().replace('<', "\\u003c");
     let page = Page {
         report,
+        index,
+        numbers,
+        changes: changes::of(report),
         assets: Assets::new(),
         causes: report.causes().collect(),
         closed,
@@ -52,6 +67,42 @@ pub fn write(report: &Report, out: &mut dyn Write) -> io::Result<()> {
 impl<'a> Page<'a> {
     fn quotes<'e>(&self, evidence: &'e [Evidence]) -> &'e [Evidence] {
         if self.spent.get() > 2 * EVIDENCE_BYTES { &evidence[..evidence.len().min(1)] } else { evidence }
+    }
+
+    /// Each node's first line, unless the finding quotes it anyway.
+    fn first_lines(&self, finding: &'a Finding) -> Vec<&'a Evidence> {
+        let mut episodes: Vec<_> = finding.episodes.iter().filter(|_| finding.state != State::Harmless).collect();
+        episodes.sort_by_key(|episode| (episode.span.axis, episode.span.start));
+        let mut nodes = std::collections::HashSet::new();
+        let is_new = |line: &&Evidence| finding.evidence.iter().all(|known| known.place() != line.place());
+        let lines = episodes.into_iter().filter_map(|episode| Some((&episode.node, episode.evidence.as_ref()?)));
+        // Captured state may date from before the logs, and is not their first line.
+        let logged = lines.filter(|(_, line)| line.shows == crate::report::Shows::Failure);
+        logged.filter(|(node, _)| nodes.insert(*node)).map(|(_, line)| line).filter(is_new).collect()
+    }
+
+    /// Of several findings with the id of a cause, those on the same nodes.
+    fn explanations(&self, finding: &'a Finding) -> Vec<&'a Finding> {
+        let with_id = |id: &'a String| {
+            let all = self.report.findings.iter().filter(|other| other.id == *id && other.key != finding.key);
+            all.min_by_key(|other| {
+                let is_in_tree =
+                    finding.root.is_some() && [other.root.as_ref(), Some(&other.key)].contains(&finding.root.as_ref());
+                (!is_in_tree, !other.nodes.iter().any(|node| finding.nodes.contains(node)))
+            })
+        };
+        finding.caused_by.iter().filter_map(with_id).collect()
+    }
+
+    /// Those in sight, and those that are folded.
+    fn nodes(&self) -> (Vec<&'a Node>, Vec<&'a Node>) {
+        let nodes = &self.report.nodes;
+        let mut troubled = 0;
+        nodes.iter().partition(|node| {
+            let is_troubled = node.ready == Some(false) || count_steps(&node.steps, StepStatus::Blocked) > 0;
+            troubled += usize::from(is_troubled);
+            nodes.len() <= NODES_IN_SIGHT || (is_troubled && troubled <= TROUBLED_NODES_IN_SIGHT)
+        })
     }
 
     /// Charges the evidence to the page's size.
@@ -93,6 +144,14 @@ impl<'a> Page<'a> {
         ];
         parts.into_iter().flatten().collect::<Vec<String>>().join("; ")
     }
+}
+
+fn count_steps(steps: &[Step], status: StepStatus) -> usize {
+    steps.iter().filter(|step| step.status == status).count()
+}
+
+fn utc(millis: i64) -> String {
+    chrono::DateTime::from_timestamp_millis(millis).as_ref().map(clock).unwrap_or_default()
 }
 
 /// A user's own signature could give any scheme.

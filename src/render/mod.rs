@@ -1,12 +1,16 @@
 //! A finished report as text, Markdown, JSON or HTML. Nothing here opens an input.
 
+mod advice;
 mod assets;
+mod changes;
 mod guesses;
 mod html;
 mod investigation;
 mod log;
 mod markdown;
+mod plot;
 mod provenance;
+mod script_data;
 mod signatures;
 mod table;
 mod terminal;
@@ -16,6 +20,7 @@ mod words;
 
 use std::io::{self, Write};
 
+pub use html::write as page;
 pub use log::MaskedLog;
 pub use markdown::plain as markdown_text;
 pub use signatures::{signature_json, signature_page, signature_table};
@@ -42,7 +47,7 @@ pub enum Format {
 
 pub fn write(report: &Report, format: Format, out: &mut dyn Write) -> io::Result<()> {
     match format {
-        Format::Html => html::write(report, out),
+        Format::Html => html::write(report, None, out),
         Format::Markdown => out.write_all(markdown::comment(report).as_bytes()),
         Format::Json => json(&**report, out),
         Format::Text => text(report, Terminal { width: 100, has_colour: false }, out),

@@ -1,13 +1,12 @@
-//! The timeline: a static chart for each kind of clock, and the data from which the script redraws them.
+//! The timeline: a static chart for each kind of clock.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use chrono::DateTime;
-use serde_json::{Value, json};
 
 use super::words::clock;
 use crate::redact::Report;
-use crate::report::{Axis, Finding, MarkKind, Span, State};
+use crate::report::{Axis, Contents, Finding, MarkKind, Span, State};
 use crate::time::spoken;
 
 /// Past this many episodes in the report, those of a finding on one node are drawn as one.
@@ -96,7 +95,7 @@ impl Chart<'_> {
     }
 }
 
-fn log_name(path: &str) -> &str {
+pub fn log_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
@@ -152,52 +151,6 @@ fn ticks(range: Span) -> Vec<(f64, String)> {
     ticks
 }
 
-pub fn is_thinned(report: &Report) -> bool {
+pub fn is_thinned(report: &Contents) -> bool {
     report.findings.iter().map(|finding| finding.episodes.len()).sum::<usize>() > MAX_EPISODES
-}
-
-/// `templates/data.js` describes its shape. Nodes go by their index, to keep it small.
-pub fn script_data(report: &Report, markdown: String) -> Value {
-    let mut names: Vec<&str> = report.nodes.iter().map(|node| node.name.as_str()).collect();
-    let mut index: HashMap<&str, usize> = names.iter().copied().zip(0..).collect();
-    for name in report.findings.iter().flat_map(|finding| &finding.nodes) {
-        index.entry(name).or_insert_with(|| {
-            names.push(name);
-            names.len() - 1
-        });
-    }
-    let node =
-        |name: &Option<String>| name.as_deref().and_then(|name| index.get(name)).map_or(-1, |index| *index as i64);
-    let is_thinned = is_thinned(report);
-    let finding = |finding: &Finding| {
-        let groups = finding.episodes.chunk_by(|a, b| is_thinned && a.node == b.node && a.span.axis == b.span.axis);
-        let episodes = groups.map(|group| {
-            let (start, end) = (
-                group.iter().map(|episode| episode.span.start).min(),
-                group.iter().map(|episode| episode.span.end).max(),
-            );
-            let runs = if group.len() == 1 { group[0].runs.as_slice() } else { &[] };
-            json!([
-                node(&group[0].node),
-                group[0].span.axis,
-                start,
-                end,
-                group.iter().map(|episode| episode.count).sum::<u64>(),
-                runs
-            ])
-        });
-        json!({
-            "key": finding.key, "title": finding.title.replace('`', ""), "severity": finding.severity, "state": finding.state, "root": finding.root,
-            "logs": finding.evidence.iter().map(|evidence| log_name(&evidence.path)).collect::<BTreeSet<_>>(), "episodes": episodes.collect::<Vec<_>>(),
-        })
-    };
-    let booted = |position: usize| Some(report.nodes.get(position)?.booted?.timestamp_millis());
-    json!({
-        "markdown": markdown,
-        "nodes": names.iter().enumerate().map(|(position, name)| json!({ "name": name, "booted": booted(position) })).collect::<Vec<_>>(),
-        "findings": report.findings.iter().map(finding).collect::<Vec<_>>(),
-        "coverage": report.coverage.iter().map(|log| json!([node(&log.node), log.span.axis, log.span.start, log.span.end, log_name(&log.path)])).collect::<Vec<_>>(),
-        "marks": report.marks.iter().map(|mark| json!([node(&mark.node), mark.span.axis, mark.span.start, mark.kind])).collect::<Vec<_>>(),
-        "signs": MARKS.iter().map(|(kind, sign, name)| (kind.to_string(), json!([sign, name]))).collect::<serde_json::Map<_, _>>(),
-    })
 }

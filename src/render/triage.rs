@@ -11,7 +11,7 @@ use super::html::status_sign;
 use super::terminal::{PLAIN, Page, Terminal};
 use super::words::spans;
 use crate::redact::Report;
-use crate::report::{State, Status};
+use crate::report::{State, Status, StepStatus};
 use crate::text::counted;
 use crate::vocabulary::Severity;
 
@@ -36,7 +36,10 @@ pub struct TriageRow {
     /// The verdict, or why there is none.
     text: String,
     is_complete: bool,
+    /// Nothing in it is a node, a log, an error or a known line.
+    is_blank: bool,
     nodes: usize,
+    blocked_nodes: usize,
     versions: String,
     causes: Vec<Cause>,
     /// Template and example.
@@ -57,7 +60,19 @@ impl TriageRow {
             status: report.verdict.status,
             text: report.verdict.text.clone(),
             is_complete: report.complete,
+            is_blank: report.nodes.is_empty()
+                && report.findings.is_empty()
+                && report.unknown.is_empty()
+                && report.possible.is_empty()
+                && report.coverage.is_empty()
+                && report.facts.is_empty()
+                && report.steps.is_empty(),
             nodes: report.nodes.len(),
+            blocked_nodes: report
+                .nodes
+                .iter()
+                .filter(|node| node.steps.iter().any(|step| step.status == StepStatus::Blocked))
+                .count(),
             versions: Vec::from_iter(versions).join(", "),
             causes: report.causes().map(cause).collect(),
             unknown: report
@@ -72,9 +87,34 @@ impl TriageRow {
         Self { label, text: reason, ..Self::default() }
     }
 
+    fn worst(&self) -> Option<&Cause> {
+        self.causes.iter().min_by_key(|cause| (Reverse(cause.severity), cause.state))
+    }
+
+    /// The index states this order in words, and `reason` gives a row's values.
+    fn rank(&self) -> impl Ord + use<> {
+        let worst = self.worst().map(|cause| (Reverse(cause.severity), Reverse(self.blocked_nodes), cause.state));
+        (self.page.is_none(), self.is_blank, self.status, worst, Reverse(self.causes.len()))
+    }
+
+    fn reason(&self) -> String {
+        let Some(worst) = self.worst() else {
+            return if self.page.is_none() || self.is_blank { "nothing to judge" } else { "no open cause" }.into();
+        };
+        let blocked = (self.blocked_nodes > 0).then(|| format!("{} blocked", counted(self.blocked_nodes, "node")));
+        let state = if worst.state == State::Active { "going on now" } else { "comes and goes" };
+        let parts = [Some(format!("{} at worst", worst.severity)), blocked, Some(state.into())];
+        parts.into_iter().flatten().chain([counted(self.causes.len(), "open cause")]).collect::<Vec<_>>().join(", ")
+    }
+
+    fn summary(&self) -> &str {
+        if self.is_blank { "It holds no bundle, no log and no error." } else { &self.text }
+    }
+
     fn standing(&self) -> String {
-        match (&self.page, self.causes.first()) {
+        match (&self.page, self.worst()) {
             (None, _) => "unreadable".into(),
+            _ if self.is_blank => "nothing recognised".into(),
             (_, Some(cause)) => format!("{}, {}", cause.severity, cause.state),
             (_, None) => self.status.to_string(),
         }
@@ -90,14 +130,7 @@ pub struct Triage {
 
 impl Triage {
     pub fn new(mut rows: Vec<TriageRow>) -> Self {
-        rows.sort_by_key(|row| {
-            (
-                row.page.is_none(),
-                row.status,
-                row.causes.first().map(|cause| (cause.state, Reverse(cause.severity))),
-                Reverse(row.causes.len()),
-            )
-        });
+        rows.sort_by_key(TriageRow::rank);
         Self { rows, assets: Assets::new() }
     }
 
@@ -124,7 +157,7 @@ impl Triage {
     pub fn write_text(&self, width: usize, out: &mut dyn Write) -> io::Result<()> {
         let mut page = Page::new(Terminal { width, has_colour: false });
         for row in &self.rows {
-            page.paragraph(&format!("{:20}", row.standing()), &format!("{}: {}", row.label, row.text), PLAIN);
+            page.paragraph(&format!("{:20}", row.standing()), &format!("{}: {}", row.label, row.summary()), PLAIN);
         }
         page.write(out)
     }

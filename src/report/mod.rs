@@ -20,7 +20,7 @@ pub use draft::Draft;
 pub use facts::{Difference, Fact, Variant};
 pub use investigation::{Check, Next, NodeTally, Outcome, Step, StepStatus};
 pub use possible::Possible;
-pub use timeline::{Axis, Coverage, Episode, Mark, MarkKind, Span};
+pub use timeline::{Axis, Coverage, Episode, Mark, MarkKind, Measure, Span};
 pub use upstream::{Component, ComponentKind, Fix, Printed, Provenance, ReleaseNote, Site};
 
 use crate::secret::Hidden;
@@ -195,6 +195,8 @@ pub struct Finding {
     /// The most telling line comes first.
     pub evidence: Vec<Evidence>,
     pub episodes: Vec<Episode>,
+    /// What the episodes' peaks are values of.
+    pub measure: Option<Measure>,
     /// Only with a baseline, and not where the two cannot be compared.
     pub change: Option<Change>,
     /// Only the baseline has it, and the input cannot show whether it is gone. It does not count in the verdict.

@@ -3,6 +3,8 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::Evidence;
+
 /// What a span's numbers count: milliseconds since 1970, milliseconds since the first boot shown, or lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -26,6 +28,19 @@ pub struct Episode {
     pub count: u64,
     /// Start, end and count of each stretch without a pause.
     pub runs: Vec<(i64, i64, u64)>,
+    /// Its first line, or the captured state that it stands for.
+    pub evidence: Option<Evidence>,
+    /// Place and value of the finding's measure. Of many lines, the largest in each stretch.
+    pub peaks: Vec<(i64, f64)>,
+}
+
+/// The value in a finding's lines that its signature compares with a threshold.
+#[derive(Clone, Serialize, JsonSchema)]
+pub struct Measure {
+    /// As the signature calls it.
+    pub name: String,
+    /// Durations count in seconds.
+    pub is_duration: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -42,6 +57,8 @@ pub struct Mark {
     pub node: Option<String>,
     pub kind: MarkKind,
     pub span: Span,
+    /// Nothing for the capture, and for a boot that is older than the logs.
+    pub evidence: Option<Evidence>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]

@@ -1,6 +1,9 @@
 //! The milestones of a node's life, which place findings in time.
 
+use std::sync::Arc;
+
 use super::At;
+use super::window::Excerpt;
 use crate::time::{self, Millis};
 use serde_json::{Value, json};
 
@@ -22,10 +25,12 @@ pub enum EventKind {
     ClockStep(Millis),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Event {
     pub kind: EventKind,
     pub at: At,
+    /// Only of those that the timeline marks.
+    pub excerpt: Option<Arc<Excerpt>>,
 }
 
 const CLOCK_STEP: &str = "adjusting time (jump) by ";

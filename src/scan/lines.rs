@@ -97,7 +97,8 @@ impl<'a> LineScanner<'a> {
             self.found.pasted.note(self.matcher, &self.window, at, &self.anchors);
         }
         if slot.follows_reboot {
-            track.add_event(Event { kind: EventKind::Reboot, at });
+            let excerpt = self.window.excerpt(order, &crate::text::lossy(&slot.text), 0, false);
+            track.add_event(Event { kind: EventKind::Reboot, at, excerpt: Some(excerpt.into()) });
         }
         let Some(record) = record else { return };
         if is_last && crate::text::has_word(&record.message) {
@@ -137,7 +138,9 @@ impl<'a> LineScanner<'a> {
         }
         let track = &mut self.found.tracks[track];
         if let Some(kind) = lifecycle::event_in(&record.message) {
-            track.add_event(Event { kind, at });
+            let is_marked = !matches!(kind, EventKind::Progress | EventKind::SequenceDone);
+            let excerpt = is_marked.then(|| self.window.excerpt(at.order, &record.message, 0, false).into());
+            track.add_event(Event { kind, at, excerpt });
         }
         let is_table_row = self.window.slot(at.order).quote.is_some();
         if let Some((resource, value)) = lifecycle::state_in(&record.message, self.is_paste && !is_table_row) {
@@ -188,7 +191,7 @@ impl<'a> LineScanner<'a> {
             let yields_to = failures().map(|claim| claim.owner.signature).collect();
             let unknown =
                 Unknown { level: record.level, from_talos: record.from_talos, yields_to, ..Unknown::default() };
-            track.add_unknown(template, unknown, plain_hit(), share);
+            track.add_unknown(template, unknown, Hit { is_drawn: true, ..plain_hit() }, share);
         }
         for Claim { owner, wording, subject, found } in claims {
             let signature = matcher.signature(owner.signature);
@@ -205,6 +208,7 @@ impl<'a> LineScanner<'a> {
                 magnitude: found.magnitude,
                 density,
                 is_notable: is_failure && !signature.harmless,
+                is_drawn: is_failure,
                 ..plain_hit()
             };
             hit.sample.captures = found.captures;

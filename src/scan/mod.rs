@@ -4,6 +4,7 @@ mod lifecycle;
 mod lines;
 mod matcher;
 mod pasted;
+mod peaks;
 mod prefilter;
 mod series;
 mod state;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::peaks::Peaks;
 use super::window::Excerpt;
 use crate::record::{CheckStatus, Stamp};
 use crate::signature::Captures;
@@ -49,6 +50,17 @@ pub struct Sample {
     pub captures: Captures,
 }
 
+impl Sample {
+    /// A run within a burst opens a bar only where `--since` cuts the burst, so its context is not worth the memory.
+    fn as_opening(&self, gap: Option<Millis>) -> Self {
+        let excerpt = match gap {
+            Some(0..=BURST_GAP) => Arc::new(self.excerpt.without_context()),
+            _ => Arc::clone(&self.excerpt),
+        };
+        Self { at: self.at, excerpt, captures: Captures::new() }
+    }
+}
+
 #[derive(Default)]
 pub struct Hit {
     pub sample: Sample,
@@ -59,6 +71,8 @@ pub struct Hit {
     pub density: Option<(u64, Millis)>,
     /// Whether more than the first and last line are worth keeping.
     pub is_notable: bool,
+    /// Whether it may open a bar on the timeline.
+    pub is_drawn: bool,
 }
 
 #[derive(Default)]
@@ -73,6 +87,9 @@ pub struct Series {
     bursts: Vec<Sample>,
     /// The line with the largest measure.
     pub worst: Option<(f64, Sample)>,
+    pub peaks: Peaks,
+    /// The first line of each run.
+    pub openings: Vec<Sample>,
     recent: VecDeque<At>,
 }
 
@@ -93,7 +110,13 @@ impl Series {
                     ..*run
                 };
             }
-            _ => self.start_run(Run { first: at, last: at, count: 1, pause, is_dense }),
+            _ => {
+                self.start_run(Run { first: at, last: at, count: 1, pause, is_dense });
+                self.openings.extend(hit.is_drawn.then(|| hit.sample.as_opening(gap)));
+            }
+        }
+        if let Some(magnitude) = hit.magnitude {
+            self.peaks.add(at, magnitude);
         }
         if hit.is_notable && (turns_dense || (is_dense && gap.is_some_and(|gap| gap > BURST_GAP))) {
             if self.bursts.len() == MAX_BURST_SAMPLES {
@@ -127,6 +150,7 @@ impl Series {
                 |index: &usize| self.runs[*index].first.since(&self.runs[index - 1].last).map_or(0, Millis::abs);
             let closest = (1..MAX_RUNS).min_by_key(gap_before).unwrap_or(1);
             let later = self.runs.remove(closest);
+            self.openings.retain(|opening| opening.at.order != later.first.order);
             let earlier = &mut self.runs[closest - 1];
             *earlier = Run {
                 first: earlier.first,
@@ -143,6 +167,7 @@ impl Series {
         self.runs.shrink_to_fit();
         self.wordings.shrink_to_fit();
         self.bursts.shrink_to_fit();
+        self.openings.shrink_to_fit();
         self.recent = VecDeque::new();
     }
 

@@ -58,6 +58,10 @@ impl Excerpt {
         excerpt
     }
 
+    pub fn without_context(&self) -> Self {
+        Self { text: self.text.clone(), focus: self.focus, ..Self::default() }
+    }
+
     pub fn context(&self) -> Vec<(u64, String)> {
         let starts = std::iter::once(0).chain(self.ends.iter().map(|(_, end)| *end));
         let line = |(start, &(number, end)): (usize, &(u64, usize))| {
