@@ -1,5 +1,6 @@
 //! What the page's script draws from. `templates/data.js` describes its shape.
 
+use std::borrow::Borrow;
 use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Value, json};
@@ -8,9 +9,10 @@ use super::timeline::{MARKS, is_thinned, log_name};
 use crate::report::{Contents, Evidence, Finding, State};
 
 /// The lines of bars and milestones come without context past the first, and are shortened past the second.
+/// Those of harmless findings are always short.
 const CONTEXT_BYTES: usize = 500_000;
 const FULL_QUOTE_BYTES: usize = 1_000_000;
-const SHORT_QUOTE_BYTES: usize = 200;
+const SHORT_QUOTE_BYTES: usize = 300;
 
 /// The page names a node by its place in this list, which keeps it small and an attribute free of input.
 pub struct NodeNumbers<'a> {
@@ -33,8 +35,8 @@ impl<'a> NodeNumbers<'a> {
     }
 
     /// -1 for none.
-    pub fn one(&self, name: Option<&str>) -> i64 {
-        name.map_or(-1, |name| self.named(name))
+    pub fn one<'n>(&self, name: impl Borrow<Option<&'n str>>) -> i64 {
+        name.borrow().map_or(-1, |name| self.named(name))
     }
 
     pub fn named(&self, name: &str) -> i64 {
@@ -66,7 +68,7 @@ pub fn of(report: &Contents, nodes: &NodeNumbers, markdown: String) -> Value {
     };
     let findings: Vec<Value> = report.findings.iter().map(|finding| writer.finding(finding)).collect();
     let marks = report.marks.iter().map(|mark| {
-        let quote = writer.quote(mark.evidence.as_ref(), false);
+        let quote = writer.quote(mark.evidence.as_ref(), true);
         json!([nodes.one(mark.node.as_deref()), mark.span.axis, mark.span.start, mark.kind, quote])
     });
     let coverage = report.coverage.iter().map(|log| {
@@ -110,11 +112,14 @@ impl Writer<'_> {
         })
     }
 
-    fn quote(&mut self, evidence: Option<&Evidence>, wants_context: bool) -> Option<Value> {
+    fn quote(&mut self, evidence: Option<&Evidence>, is_notable: bool) -> Option<Value> {
         let evidence = evidence?;
-        let text =
-            if self.spent < FULL_QUOTE_BYTES { evidence.text.clone() } else { evidence.glimpse(SHORT_QUOTE_BYTES) };
-        let has_context = wants_context && self.spent < CONTEXT_BYTES && evidence.context.len() > 1;
+        let text = if is_notable && self.spent < FULL_QUOTE_BYTES {
+            evidence.text.clone()
+        } else {
+            evidence.glimpse(SHORT_QUOTE_BYTES)
+        };
+        let has_context = is_notable && self.spent < CONTEXT_BYTES && evidence.context.len() > 1;
         let context: Vec<_> =
             evidence.context.iter().filter(|_| has_context).map(|line| (line.line, &line.text)).collect();
         self.spent += evidence.path.len() + text.len() + context.iter().map(|(_, text)| text.len()).sum::<usize>();

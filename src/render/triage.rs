@@ -108,7 +108,7 @@ impl TriageRow {
     }
 
     fn summary(&self) -> &str {
-        if self.is_blank { "It holds no bundle, no log and no error." } else { &self.text }
+        if self.is_blank { "Nothing in it looks like a bundle, a log or an error." } else { &self.text }
     }
 
     fn standing(&self) -> String {

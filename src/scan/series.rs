@@ -168,6 +168,7 @@ impl Series {
         self.wordings.shrink_to_fit();
         self.bursts.shrink_to_fit();
         self.openings.shrink_to_fit();
+        self.peaks.finish();
         self.recent = VecDeque::new();
     }
 

@@ -1,112 +1,157 @@
+// What the page says, and that it is safe, small and readable.
+
 import assert from "node:assert/strict";
-import { cpSync, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
-import { basename, delimiter, join } from "node:path";
-import test, { after } from "node:test";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-import { bundles, folder, root, talosdiag } from "./support.js";
-
-const executablePath = process.env.CHROMIUM ?? process.env.PATH.split(delimiter).map((dir) => join(dir, "chromium")).find(existsSync);
-const browser = await chromium.launch({ executablePath, args: ["--disable-background-networking", "--disable-component-update"] });
-after(() => browser.close());
-const [demo] = bundles();
-
-/** Opens a page, runs `check` on it, and fails on any console message, dialog or request. */
-async function inPage(name, options, check) {
-  const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
-  const [page, url, events] = [await context.newPage(), pathToFileURL(join(folder, name)).href, []];
-  for (const event of ["console", "pageerror", "dialog"]) page.on(event, (what) => events.push(`${event}: ${what.text?.() ?? what}`));
-  page.on("request", (request) => request.url() === url || events.push(`request: ${request.url()}`));
-  await page.goto(url);
-  await check(page);
-  await context.close();
-  assert.deepEqual(events, []);
-}
-
-function inReport(args, options, check, input) {
-  talosdiag([...args, "-o", "report.html"], input);
-  return inPage("report.html", options, check);
-}
-
-const settled = (page) => page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
-const lanes = (page) => page.locator(".chart > .lanes .lane:has(svg[tabindex]) .label span").allTextContents();
-async function ticks(page) {
-  await settled(page);
-  return page.locator(".axis text").allTextContents();
-}
+import { cpSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import test from "node:test";
+import { PHONE, inPage, inReport, lanes, ticks, track, unfoldAll } from "./chromium.js";
+import { bundles, demo, folder, put, root, slowEtcd, talosdiag } from "./support.js";
 
 for (const bundle of bundles()) {
-  test(`${basename(bundle)} is small, fits a phone and survives every control`, async () => {
-    await inReport([bundle], { viewport: { width: 375, height: 800 }, colorScheme: "dark" }, async (page) => {
-      assert.ok(statSync(join(folder, "report.html")).size < 2e6);
-      await page.selectOption("[name=state]", { label: "all" });
-      await page.selectOption("[name=lanes]", "node");
-      await page.locator(".lane svg[tabindex]").first().click();
-      assert.ok(await page.locator(".detail pre").isVisible());
-      await page.getByRole("button", { name: "Zoom to this episode" }).click();
-      await page.evaluate(() => document.querySelectorAll("details").forEach((fold) => (fold.open = true)));
-      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= 375));
-    });
-  });
+  test(`${basename(bundle)} is small, answers in two screens, quotes every bar and fits a phone`, () => inReport([bundle], {}, async (page) => {
+    assert.ok(statSync(join(folder, "report.html")).size < 2e6);
+    const firstLane = await page.locator(".lane:not(.axis)").first().boundingBox();
+    assert.ok(firstLane.y + firstLane.height < 1600, `the timeline starts at ${firstLane.y}`);
+    assert.equal(await page.locator("#_causes .advice:visible").count(), 0);
+    const { findings } = JSON.parse(await page.locator("#_data").textContent());
+    assert.deepEqual(findings.filter(({ episodes }) => episodes.some((episode) => !episode[6])).map(({ key }) => key), []);
+
+    await page.selectOption("[name=state]", "all");
+    await page.setViewportSize(PHONE);
+    const isCut = (label) => label.scrollWidth > label.clientWidth + 1 || label.scrollHeight > label.clientHeight + 2;
+    assert.equal(await page.evaluate(`[...document.querySelectorAll(".lane .label span")].filter(${isCut}).length`), 0);
+    await page.selectOption("[name=lanes]", "node");
+    await page.locator(".lane svg[tabindex]").first().click();
+    await page.getByRole("button", { name: "Zoom to it" }).click();
+    await unfoldAll(page);
+    assert.ok(await page.evaluate((width) => document.documentElement.scrollWidth <= width, PHONE.width));
+  }));
 }
 
-test("the timeline zooms to seconds and pans, by button, key and drag", () => inReport([demo], {}, async (page) => {
-  const whole = await ticks(page);
-  for (let step = 0; step < 14; step++) await page.getByRole("button", { name: "Zoom in" }).click();
-  const close = await ticks(page);
-  assert.match(close[0], /^\d\d:\d\d:\d\d$/);
-  const track = page.locator(".lane svg[tabindex]").first();
-  await track.press("ArrowRight");
-  const panned = await ticks(page);
-  assert.ok(panned[0] > close[0]);
-  await track.dragTo(track, { sourcePosition: { x: 20, y: 10 }, targetPosition: { x: 400, y: 10 } });
-  assert.ok((await ticks(page))[0] < panned[0]);
-  assert.ok(await page.locator(".detail").isHidden());
-  await track.press("0");
-  assert.deepEqual(await ticks(page), whole);
-  await track.press("Enter");
-  assert.ok(await page.locator(".detail .lines .hit").isVisible());
+test("the lead opens with its step and its proof, and another cause is one line until it is opened", () => inReport([demo], {}, async (page) => {
+  assert.deepEqual(await page.locator(".lead > .advice .caption").allTextContents(), ["What to do", "Why"]);
+  assert.ok(await page.locator(".lead .proof").first().isVisible());
+  const other = page.locator("#kubelet-csr-unapproved");
+  assert.ok((await other.boundingBox()).height < 45);
+  await other.locator("summary").first().click();
+  assert.ok(await other.locator(".proof").first().isVisible());
 }));
 
-test("filters narrow the lanes", () => inReport([demo], {}, async (page) => {
-  const every = await lanes(page);
-  for (const [name, value] of [["state", "active"], ["severity", "2"], ["node", "0"]]) {
-    await page.selectOption(`[name=${name}]`, value);
-    const some = await lanes(page);
-    assert.ok(some.length > 0 && some.length < every.length, name);
-    await page.selectOption(`[name=${name}]`, { index: 0 });
-  }
-  await page.fill("[name=text]", "LOST ITS CARRIER");
-  assert.equal((await lanes(page)).length, 1);
-  await page.selectOption("[name=lanes]", "node");
-  assert.deepEqual(await lanes(page), ["10.20.0.22"]);
-}));
-
-test("times switch between UTC, local and since boot", () => inReport([demo], { timezoneId: "Asia/Kolkata" }, async (page) => {
-  const shown = async (mode) => (await page.selectOption("[name=clock]", mode), page.locator(".top time").textContent());
-  const asUtc = (text) => Date.parse(`${text.slice(0, 19).replace(" ", "T")}Z`);
-  assert.equal(asUtc(await shown("local")) - asUtc(await shown("utc")), 5.5 * 3600e3);
-  assert.match(await shown("boot"), /^\+0\d:\d\d:\d\d$/);
-}));
-
-test("commands and the Markdown can be copied, and an anchor opens its finding", () => inReport([demo], {}, async (page) => {
-  const clipboard = async () => (await page.locator("#_toast:not(:empty)").waitFor(), page.evaluate(() => navigator.clipboard.readText()));
-  const command = page.locator(".advice code[tabindex='0']:visible").first();
-  await command.press("Enter");
-  assert.equal(await clipboard(), await command.textContent());
+test("commands stand apart with a button, and they and the Markdown can be copied", () => inReport([demo], {}, async (page) => {
+  const clipboard = async (toast) => (await page.getByText(toast).waitFor(), page.evaluate(() => navigator.clipboard.readText()));
+  await page.locator("a.label[href='#kubelet-csr-unapproved']").click();
+  const command = page.locator("#kubelet-csr-unapproved .command").first();
+  await command.getByRole("button").click();
+  assert.match(await clipboard("Copied the command"), /^kubectl /);
+  assert.equal(await clipboard("Copied the command"), await command.locator("code").textContent());
   await page.getByRole("button", { name: "Copy as Markdown" }).click();
-  await page.getByText("Copied the Markdown").waitFor();
-  assert.equal(await clipboard(), talosdiag([demo, "-f", "markdown"]));
-  await page.locator("a.label[href='#link-down']").click();
-  await page.locator("#link-down .advice").waitFor();
+  assert.equal(await clipboard("Copied the Markdown"), talosdiag([demo, "-f", "markdown"]));
 }));
+
+test("a fix of several paragraphs is shown whole, and a command that it forbids has no button", () => {
+  const paragraphs = ["Oil the gears.", "First save them with `talosctl -n a etcd snapshot db`.", "Do not run `talosctl -n a reset` yet.", "Last, check the loom."];
+  put("own/gears.toml", `id = "gears"\ntitle = "The gears are dry"\nseverity = "error"\ncause = "No oil."\nfix = ${JSON.stringify(paragraphs.join("\n\n"))}\n[[match]]\ncontains = "the gears are grinding"\n`);
+  return inReport(["-", "--signatures", "own"], {}, async (page) => {
+    assert.equal(await page.locator(".lead .paragraph:visible").count(), 4);
+    assert.deepEqual(await page.locator(".lead .command code").allTextContents(), ["talosctl -n a etcd snapshot db"]);
+    assert.equal((await page.locator(".lead .paragraph").last().innerText()).trim(), paragraphs[3]);
+  }, "the gears are grinding\n");
+});
+
+test("a measure is plotted for each node on one scale, the worst first", () => inReport([slowEtcd(3)], {}, async (page) => {
+  const rows = page.locator("#etcd-slow-requests .series");
+  const labels = (await rows.allTextContents()).map((text) => text.trim().replace(/\s+/g, " "));
+  assert.deepEqual(labels, ["cp-3 worst 411 ms", "cp-2 worst 311 ms", "cp-1 worst 211 ms"]);
+  const heights = await rows.locator("path").evaluateAll((paths) => paths.map((path) => path.getBBox().height));
+  assert.deepEqual(heights, [100, 75, 51]);
+}));
+
+test("the nodes past the first few can be opened", () => inReport([slowEtcd(9)], {}, async (page) => {
+  const names = page.locator("#etcd-slow-requests .names").first();
+  assert.equal((await names.innerText()).match(/cp-\d/g).length, 4);
+  await names.getByText("and 5 more").click();
+  assert.equal(new Set((await names.innerText()).match(/cp-\d/g)).size, 9);
+}));
+
+test("what explains a finding is named by its title, and linked", () => inReport([demo], {}, async (page) => {
+  await unfoldAll(page);
+  const link = page.locator(".explained a[href='#kubelet-csr-unapproved']").first();
+  assert.equal(await link.textContent(), await page.locator("#kubelet-csr-unapproved > summary .title").textContent());
+  await link.click();
+  assert.ok((await page.locator("#kubelet-csr-unapproved").boundingBox()).y < 100);
+}));
+
+test("an empty timeline blames the filters only when one is set", () => inReport([join(root, "testdata/scenarios/healthy")], {}, async (page) => {
+  assert.doesNotMatch(await page.locator("main").innerText(), /fits the filters/);
+  await page.fill("[name=text]", "zebra");
+  assert.match(await page.locator("main").innerText(), /No finding fits the filters/);
+}));
+
+test("with a baseline, new findings come first, then upgrades, and the other facts are folded", () => {
+  cpSync(demo, join(folder, "before"), { recursive: true });
+  for (const node of ["10.20.0.11", "10.20.0.21"]) {
+    for (const [file, from, to] of [["summary", "v1.11.2", "v1.10.7"], ["resources/timeserverstatuses.net.talos.dev.yaml", "time.cloudflare.com", "pool.ntp.org"]]) {
+      put(`before/${node}/${file}`, readFileSync(join(demo, node, file), "utf8").replaceAll(from, to));
+    }
+  }
+  return inReport([demo, slowEtcd(1), "--baseline", "before"], {}, async (page) => {
+    const shown = (await page.locator("#_baseline .change:visible").allInnerTexts()).map((text) => text.replace(/\s+/g, " "));
+    assert.match(shown[0], /^New /);
+    assert.equal(shown.at(-1), "Version talos: v1.10.7 → v1.11.2 on 10.20.0.11, 10.20.0.21");
+    assert.doesNotMatch(shown.join(), /pool\.ntp\.org → /);
+    await page.getByText("Other changed facts").click();
+    assert.match(await page.locator("#_baseline").innerText(), /pool\.ntp\.org → time\.cloudflare\.com/);
+  });
+});
+
+test("the index ranks an error above a warning, says why, puts junk last, and its reports link back", async () => {
+  const signature = (id, severity) => `id = "${id}"\ntitle = "The ${id} is stuck"\nseverity = "${severity}"\ncause = "Rust."\nfix = "Oil it."\n[[match]]\ncontains = "the ${id} will not move"\n`;
+  put("ranked/crank.toml", signature("crank", "error"));
+  put("ranked/lever.toml", signature("lever", "warning"));
+  const log = (hours, words) => hours.map((hour) => `kern: info: [2025-03-03T${hour}:00:00Z]: ${words}\n`).join("");
+  put("inbox/error/a/dmesg.log", log(["02", "05", "08", "11"], "the crank will not move") + log(["12"], "all is quiet"));
+  put("inbox/warning/a/dmesg.log", log(["12"], "the lever will not move"));
+  put("inbox/junk", "qwert");
+  cpSync(join(root, "testdata/scenarios/healthy"), join(folder, "inbox/healthy"), { recursive: true });
+  talosdiag(["batch", ...["junk", "healthy", "warning", "error"].map((name) => `inbox/${name}`), "--signatures", "ranked", "-o", "triage"]);
+  await inPage("triage/index.html", {}, async (page) => {
+    assert.deepEqual(await page.locator("tbody th").allInnerTexts(), ["error", "warning", "healthy", "junk"]);
+    assert.deepEqual((await page.locator(".reason").allInnerTexts()).slice(0, 2), ["error at worst, comes and goes, 1 open cause", "warning at worst, going on now, 1 open cause"]);
+    assert.match(await page.locator("tbody tr").last().innerText(), /nothing recognised/);
+    await page.getByRole("link", { name: "warning", exact: true }).click();
+    await page.getByRole("link", { name: "All inputs" }).click();
+    await page.getByText("4 inputs, the worst first").waitFor();
+  });
+});
+
+test("in a sandboxed frame, filters, zoom, links and copying work without an address or a clipboard", () => {
+  const report = talosdiag([demo, "-f", "html", "-o", "-"]).replaceAll("&", "&amp;").replaceAll('"', "&quot;");
+  put("host.html", `<!doctype html><meta charset="utf-8"><iframe sandbox="allow-scripts" width="1200" height="700" srcdoc="${report}"></iframe>`);
+  return inPage("host.html", { permissions: [], allowed: /Clipboard API|permissions policy/i }, async (page) => {
+    const [frame, entries] = [page.frames()[1], await page.evaluate(() => history.length)];
+    await frame.fill("[name=text]", "carrier");
+    await frame.press("[name=text]", "Enter");
+    const whole = await ticks(frame);
+    await track(frame, "link-down").press("Enter");
+    await frame.getByRole("button", { name: "Zoom to it" }).click();
+    assert.notDeepEqual(await ticks(frame), whole);
+    await frame.locator("#_panel a").click();
+    assert.ok(await frame.locator("#link-down > .advice").isVisible());
+    await frame.getByRole("button", { name: "Copy as Markdown" }).click();
+    await frame.getByText("Copied the Markdown").waitFor();
+    await frame.evaluate(() => (document.execCommand = () => false));
+    await frame.getByRole("button", { name: "Copy as Markdown" }).click();
+    assert.match(await frame.getByLabel("Text to copy").last().inputValue(), /^## talosdiag/);
+    assert.deepEqual([frame.url(), await page.evaluate(() => history.length)], ["about:srcdoc", entries]);
+  });
+});
 
 test("without scripts the answer, its proof and the timeline are there", () => inReport([demo], { javaScriptEnabled: false }, async (page) => {
   assert.match(await page.locator("h1").textContent(), /waits for a time server/);
   await page.getByText("Evidence and sources").first().click();
   assert.ok(await page.locator(".evidence pre").first().isVisible());
   assert.ok((await page.locator(".lane rect.bar").count()) > 3 && (await page.locator(".mark").count()) > 1);
-  assert.ok(await page.locator(".controls").isHidden());
+  assert.ok(await page.locator(".filters").isHidden());
 }));
 
 test("a paste without times gets a sequence of lines", () => inReport(["-"], {}, async (page) => {
@@ -126,7 +171,7 @@ test("markup in the input is shown as typed, in the report and in the index", as
   };
   await inReport(args, {}, async (page) => {
     await page.locator(".lane svg[tabindex]").click();
-    assert.ok((await page.locator(".detail pre").textContent()).includes(hostile));
+    assert.ok((await page.locator("#_panel pre").textContent()).includes(hostile));
     await page.selectOption("[name=lanes]", "node");
     await isInert(page, 2);
   });
@@ -138,7 +183,7 @@ test("fifty nodes stay small and usable", async () => {
   for (let number = 0; number < 50; number++) cpSync(join(demo, "10.20.0.22"), join(folder, "fifty", `node-${number}`), { recursive: true });
   await inReport(["fifty"], {}, async (page) => {
     assert.ok(statSync(join(folder, "report.html")).size < 10e6);
-    assert.ok((await page.locator(".cause h2").first().boundingBox()).y < 600);
+    assert.ok((await page.locator(".lead h2").first().boundingBox()).y < 600);
     await page.selectOption("[name=lanes]", "node");
     assert.equal((await lanes(page)).length, 50);
   });
