@@ -39,7 +39,7 @@ function copyBySelecting(text) {
 
 function addCopyButtons() {
   for (const command of all(document, ".command")) {
-    const text = command.textContent ?? "";
+    const text = command.querySelector("code")?.textContent ?? "";
     command.append(button("Copy", () => copy(text, "the command"), { "aria-label": `Copy ${text}` }));
   }
   for (const control of all(document, "#_markdown")) {

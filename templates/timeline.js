@@ -46,7 +46,7 @@ class Chart {
     const milestones = { label: html("span", { class: "label muted" }, "Milestones"), bars: [], stripes: [], covered: null, marks };
     [this.marks, this.rows] = [marks, []];
     const [main, coverage] = all(this.root, ".lanes");
-    const emptiness = filter.isSet ? "No finding on this clock fits the filters." : "There is nothing to draw: no problem shows in this time.";
+    const emptiness = filter.isSet ? "No finding on this clock fits the filters." : "There is no finding to draw. Harmless ones are left out.";
     main.classList.toggle("by-node", byNode);
     main.replaceChildren(
       html("div", { class: "lane axis" }, this.axisLabel, this.axis),

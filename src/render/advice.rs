@@ -37,6 +37,9 @@ const WARNINGS: [&str; 11] =
     ["not", "never", "don't", "avoid", "without", "instead", "rather", "no", "unless", "after", "before"];
 /// After these, even a command without arguments is one to run.
 const INVITATIONS: [&str; 4] = ["run", "with", "then", "read"];
+const DESTROYING_WORDS: [&str; 6] = ["reset", "wipe", "remove-member", "leave", "delete", "destroy"];
+/// A longer fix is taller than its cause, so the proof goes beside it.
+const LONG_FIX_BYTES: usize = 300;
 
 #[derive(Debug, PartialEq)]
 pub enum Block<'a> {
@@ -50,19 +53,36 @@ pub fn paragraphs(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub fn blocks<'a>(paragraph: &'a str) -> Vec<Block<'a>> {
-    let prose = |text: &'a str| Some(text.trim()).filter(|text| !text.is_empty()).map(Block::Prose);
     let ticks: Vec<usize> = paragraph.match_indices('`').map(|(at, _)| at).collect();
     let (mut blocks, mut done) = (Vec::new(), 0);
     for &[open, close] in ticks.as_chunks().0 {
         let (code, after) = (&paragraph[open + 1..close], &paragraph[close + 1..]);
         if is_to_run(code, &paragraph[..open]) {
-            blocks.extend(prose(&paragraph[done..open]).into_iter().chain([Block::Command(code)]));
+            blocks.extend(prose(&paragraph[done..open]).chain([Block::Command(code)]));
             // The line break does the work of the punctuation.
             done = close + 1 + usize::from(after.starts_with(['.', ',', ';', ':']));
         }
     }
     blocks.extend(prose(&paragraph[done..]));
     blocks
+}
+
+/// Each "If" begins a line, since a reader wants only the case that fits.
+fn prose(text: &str) -> impl Iterator<Item = Block<'_>> {
+    let is_in_prose = |at: &usize| text[..*at].matches('`').count().is_multiple_of(2);
+    let ends = text.match_indices(". If ").map(|(at, _)| at + 1).filter(is_in_prose).chain([text.len()]);
+    let mut start = 0;
+    let lines: Vec<&str> = ends.map(|end| text[std::mem::replace(&mut start, end)..end].trim()).collect();
+    lines.into_iter().filter(|line| !line.is_empty()).map(Block::Prose)
+}
+
+pub fn is_long(fix: &str) -> bool {
+    fix.len() > LONG_FIX_BYTES || paragraphs(fix).nth(1).is_some()
+}
+
+/// A button invites copying before the sentence has been read to its end.
+pub fn destroys(command: &str) -> bool {
+    command.split_whitespace().any(|word| DESTROYING_WORDS.contains(&word))
 }
 
 fn is_to_run(code: &str, before: &str) -> bool {
@@ -89,11 +109,12 @@ mod tests {
     #[test]
     fn commands_to_run_stand_apart() {
         assert_eq!(
-            blocks("If it does not start, run `talosctl health`, and set `a.b: c`. Then `kubectl get csr`."),
+            blocks("If it does not start, run `talosctl health`, and set `a.b: c`. If so: `kubectl get csr`."),
             [
                 Prose("If it does not start, run"),
                 Command("talosctl health"),
-                Prose("and set `a.b: c`. Then"),
+                Prose("and set `a.b: c`."),
+                Prose("If so:"),
                 Command("kubectl get csr")
             ]
         );

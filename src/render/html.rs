@@ -8,7 +8,7 @@ use askama::Template;
 use super::advice::{self, Block};
 use super::assets::Assets;
 use super::changes::{self, Changes};
-use super::plot;
+use super::plot::{self, Plot};
 use super::script_data::{self, NodeNumbers};
 use super::timeline::{self, Chart};
 use super::words::{clock, spans};
@@ -92,6 +92,13 @@ impl<'a> Page<'a> {
             })
         };
         finding.caused_by.iter().filter_map(with_id).collect()
+    }
+
+    /// A cause without a measure shows that of its first symptom that has one.
+    fn plot(&self, finding: &'a Finding) -> Option<(&'a Finding, Plot<'a>)> {
+        std::iter::once(finding)
+            .chain(self.report.symptoms(finding))
+            .find_map(|measured| Some((measured, plot::of(measured)?)))
     }
 
     /// Those in sight, and those that are folded.

@@ -49,12 +49,13 @@ test("commands stand apart with a button, and they and the Markdown can be copie
 }));
 
 test("a fix of several paragraphs is shown whole, and a command that it forbids has no button", () => {
-  const paragraphs = ["Oil the gears.", "First save them with `talosctl -n a etcd snapshot db`.", "Do not run `talosctl -n a reset` yet.", "Last, check the loom."];
+  const paragraphs = ["Oil the gears.", "First save them with `talosctl -n a etcd snapshot db`.", "Do not run `talosctl -n a reset` yet.", "Then run `talosctl -n a wipe disk sdb`.", "Last, check the loom."];
   put("own/gears.toml", `id = "gears"\ntitle = "The gears are dry"\nseverity = "error"\ncause = "No oil."\nfix = ${JSON.stringify(paragraphs.join("\n\n"))}\n[[match]]\ncontains = "the gears are grinding"\n`);
   return inReport(["-", "--signatures", "own"], {}, async (page) => {
-    assert.equal(await page.locator(".lead .paragraph:visible").count(), 4);
-    assert.deepEqual(await page.locator(".lead .command code").allTextContents(), ["talosctl -n a etcd snapshot db"]);
-    assert.equal((await page.locator(".lead .paragraph").last().innerText()).trim(), paragraphs[3]);
+    assert.equal(await page.locator(".lead .paragraph:visible").count(), 5);
+    assert.deepEqual(await page.locator(".lead .command code").allTextContents(), ["talosctl -n a etcd snapshot db", "talosctl -n a wipe disk sdb"]);
+    assert.match(await page.locator(".lead .command", { hasText: "Destructive" }).innerText(), /wipe disk/);
+    assert.equal((await page.locator(".lead .paragraph").last().innerText()).trim(), paragraphs[4]);
   }, "the gears are grinding\n");
 });
 
@@ -67,6 +68,7 @@ test("a measure is plotted for each node on one scale, the worst first", () => i
 }));
 
 test("the nodes past the first few can be opened", () => inReport([slowEtcd(9)], {}, async (page) => {
+  await page.locator("a.label[href='#etcd-slow-requests']").click();
   const names = page.locator("#etcd-slow-requests .names").first();
   assert.equal((await names.innerText()).match(/cp-\d/g).length, 4);
   await names.getByText("and 5 more").click();
@@ -170,7 +172,7 @@ test("markup in the input is shown as typed, in the report and in the index", as
     assert.ok((await page.locator("main").textContent()).includes(hostile));
   };
   await inReport(args, {}, async (page) => {
-    await page.locator(".lane svg[tabindex]").click();
+    await page.locator(".lane:has(a) svg").click();
     assert.ok((await page.locator("#_panel pre").textContent()).includes(hostile));
     await page.selectOption("[name=lanes]", "node");
     await isInert(page, 2);

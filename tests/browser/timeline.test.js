@@ -84,7 +84,7 @@ test("the search reads titles, nodes, paths and advice, and unfolds what it find
   const cases = [
     ["LOST ITS CARRIER", "link-down", "kubelet-csr-unapproved"],
     ["orchard-worker-2 carrier", "link-down", "kubelet-csr-unapproved"],
-    ["10.20.0.22/dmesg.log", "link-down", "kubelet-csr-unapproved"],
+    ["10.20.0.22/resources/diagnostics", "kubelet-csr-unapproved", "link-down"],
     ["certificate approve", "kubelet-csr-unapproved", "link-down"],
   ];
   for (const [text, found, other] of cases) {
