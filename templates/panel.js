@@ -1,5 +1,8 @@
 // What a bar or a milestone tells: a tip on hovering, and a panel with its line. Both float, so nothing moves.
 
+const NO_LINE = "No line of the input marks this moment. It is worked out from the captured state.";
+const NOT_QUOTED = "This harmless finding has too many episodes to quote. A report on one node (--node) quotes more of them.";
+
 /**
  * @param {Spot} spot
  * @param {Clock} clock
@@ -99,7 +102,7 @@ class Panel {
     this.root.replaceChildren(
       html("header", {}, "finding" in spot ? html("a", { href: `#${spot.finding.key}` }, title) : html("span", {}, title), ...controls),
       html("p", { class: "meta" }, ...[...facts, `${index + 1} of ${spots.length} in this lane`].map((fact) => html("span", {}, fact))),
-      quote ? quoteElement(quote) : html("p", { class: "meta" }, "No line of the input marks this moment. It is worked out from the captured state."),
+      quote ? quoteElement(quote) : html("p", { class: "meta" }, "finding" in spot ? NOT_QUOTED : NO_LINE),
       ...(later.length ? [html("p", { class: "caption" }, "Also within this bar"), ...later] : []),
     );
     this.root.scrollTop = 0;

@@ -10,13 +10,19 @@ use crate::report::{self, Axis, Evidence, Measure, Shows, Span, State};
 
 /// Past this, a finding's episodes are drawn without their inner pattern, and only a node's first has context.
 const MAX_DRAWN_RUNS: usize = 600;
+/// Of the nodes that show one finding, this many have the lines around their quotes.
+const OCCURRENCES_WITH_CONTEXT: usize = 8;
+/// Past this, of a harmless finding only each node's first episode is quoted.
+const MAX_HARMLESS_QUOTES: usize = 400;
 
 pub fn of(dossier: &Dossier, case: &Case) -> Vec<report::Episode> {
     let all_runs: usize =
         case.occurrences.iter().flat_map(|occurrence| &occurrence.episodes).map(|episode| episode.runs.len()).sum();
     let is_detailed = all_runs <= MAX_DRAWN_RUNS && case.state() != State::Harmless;
     let mut episodes = Vec::new();
-    for occurrence in &case.occurrences {
+    let all_episodes: usize = case.occurrences.iter().map(|occurrence| occurrence.episodes.len()).sum();
+    let quotes_all = case.state() != State::Harmless || all_episodes <= MAX_HARMLESS_QUOTES;
+    for (rank, occurrence) in case.occurrences.iter().enumerate() {
         for (index, episode) in occurrence.episodes.iter().enumerate() {
             let (span, (file, count)) = (episode.first.span_to(episode.last), episode.fullest_file());
             let runs = episode
@@ -26,8 +32,11 @@ pub fn of(dossier: &Dossier, case: &Case) -> Vec<report::Episode> {
                 .map(|(first, last, count)| (first.span_to(*last), *count))
                 .filter(|(run, _)| run.axis == span.axis)
                 .map(|(run, count)| (run.start, run.end, count));
-            let has_context = is_detailed || (index == 0 && case.state() != State::Harmless);
-            let evidence = opening(dossier, occurrence, episode)
+            let has_context =
+                rank < OCCURRENCES_WITH_CONTEXT && (is_detailed || (index == 0 && case.state() != State::Harmless));
+            let evidence = (quotes_all || index == 0)
+                .then(|| opening(dossier, occurrence, episode))
+                .flatten()
                 .map(|line| if has_context { line } else { Evidence { context: Vec::new(), ..line } });
             episodes.push(report::Episode {
                 node: dossier.nodes[occurrence.node()].owned_name(),

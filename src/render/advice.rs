@@ -39,7 +39,7 @@ const WARNINGS: [&str; 11] =
 const INVITATIONS: [&str; 4] = ["run", "with", "then", "read"];
 const DESTROYING_WORDS: [&str; 6] = ["reset", "wipe", "remove-member", "leave", "delete", "destroy"];
 /// A longer fix is taller than its cause, so the proof goes beside it.
-const LONG_FIX_BYTES: usize = 300;
+const LONG_FIX_BYTES: usize = 400;
 
 #[derive(Debug, PartialEq)]
 pub enum Block<'a> {

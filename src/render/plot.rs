@@ -5,6 +5,8 @@ use crate::report::{Axis, Finding, Measure, Span};
 const MAX_ROWS: usize = 12;
 /// Values closer than one such part of the width share a stem.
 const COLUMNS: f64 = 200.0;
+/// So that the first and last stem are not taken for a frame.
+const MARGIN: f64 = 5.0;
 
 pub struct Plot<'a> {
     pub name: &'a str,
@@ -55,7 +57,7 @@ fn stems(peaks: &[(i64, f64)], range: Span, top: f64) -> String {
     let mut heights = std::collections::BTreeMap::<i64, i64>::new();
     for (at, value) in peaks {
         let share = (at - range.start) as f64 / (range.end - range.start).max(1) as f64;
-        let height = heights.entry((1.0 + share * (COLUMNS - 2.0)) as i64).or_default();
+        let height = heights.entry((MARGIN + share * (COLUMNS - 2.0 * MARGIN)) as i64).or_default();
         *height = ((value / top * 100.0) as i64).max(*height).max(4);
     }
     heights.iter().map(|(column, height)| format!("M{column} 100v-{height}")).collect()

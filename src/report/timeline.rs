@@ -28,7 +28,7 @@ pub struct Episode {
     pub count: u64,
     /// Start, end and count of each stretch without a pause.
     pub runs: Vec<(i64, i64, u64)>,
-    /// Its first line, or the captured state that it stands for.
+    /// Its first line, or the captured state that it stands for. Of hundreds of harmless episodes, only each node's first.
     pub evidence: Option<Evidence>,
     /// Place and value of the finding's measure. Of many lines, the largest in each stretch.
     pub peaks: Vec<(i64, f64)>,
