@@ -1,13 +1,17 @@
 //! A finished report as text, Markdown, JSON or HTML. Nothing here opens an input.
 
+mod advice;
 mod assets;
+mod changes;
 mod guesses;
 mod html;
 mod investigation;
 mod log;
 mod log_summary;
 mod markdown;
+mod plot;
 mod provenance;
+mod script_data;
 mod setup;
 mod signatures;
 mod table;
@@ -18,6 +22,7 @@ mod words;
 
 use std::io::{self, Write};
 
+pub use html::write as page;
 pub use log::MaskedLog;
 pub use log_summary::LogSummary;
 pub use markdown::plain as markdown_text;
@@ -45,7 +50,7 @@ pub enum Format {
 
 pub fn write(report: &Report, format: Format, out: &mut dyn Write) -> io::Result<()> {
     match format {
-        Format::Html => html::write(report, out),
+        Format::Html => html::write(report, None, out),
         Format::Markdown => out.write_all(markdown::comment(report).as_bytes()),
         Format::Json => json(&**report, out),
         Format::Text => text(report, Terminal { width: 100, has_colour: false }, out),
