@@ -5,7 +5,7 @@ use serde_json::json;
 use super::file::NodeId;
 use crate::model::{Answer, Proof};
 use crate::record::Stamp;
-use crate::scan::{self, Matcher, Observation, Owner, Sample};
+use crate::scan::{self, Matcher, Observation, Owner, Quotes, Sample};
 use crate::signature::{Captures, Condition, Subject};
 
 const MAX_QUOTES: usize = 4;
@@ -29,13 +29,14 @@ pub fn all(matcher: &Matcher, answers: &[Answer]) -> Vec<Answered> {
                 .map(Subject::capture)
                 .and_then(|name| captures.get(name));
             let observation = |proof: &&Proof| {
+                let sample = quote(proof, &captures);
                 (
                     proof.file,
                     Observation {
                         owner,
                         node: None,
                         subject: subject.cloned(),
-                        quotes: vec![quote(proof, &captures)],
+                        quotes: Quotes::new(Box::new(|| vec![sample])),
                         count: 1,
                     },
                 )

@@ -16,6 +16,9 @@ const MAX_OTHER_OBSERVATIONS: usize = 20_000;
 
 const MAX_QUOTES: usize = 4;
 
+/// Finding a value's lines takes a second parse, and most suspects that a healthy pod would rule out are never tested.
+pub type Quotes = std::sync::LazyLock<Vec<Sample>, Box<dyn FnOnce() -> Vec<Sample> + Send>>;
+
 /// The list of a signature that a line or a document satisfied.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Owner {
@@ -29,7 +32,7 @@ pub struct Observation {
     pub node: Option<String>,
     pub subject: Option<String>,
     /// Stamped with the time when the state began. Only a failure or a suspect has any.
-    pub quotes: Vec<Sample>,
+    pub quotes: Quotes,
     pub count: u64,
 }
 
@@ -150,7 +153,15 @@ impl<'a> StateScanner<'a> {
         let subject = subject
             .and_then(|name| if is_overflow { Some(OTHERS.into()) } else { captures.get(name.capture()).cloned() });
         let stamp = since(condition, value);
-        let quotes = cited.iter().map(|(pointer, _)| quoted(&document.text, pointer, stamp, &captures)).collect();
+        let (text, pointers): (_, Vec<_>) =
+            (document.text.clone(), cited.into_iter().map(|(pointer, _)| pointer).collect());
+        let quotes = Quotes::new(Box::new(move || {
+            pointers.iter().map(|pointer| quoted(&text, pointer, stamp, &captures)).collect()
+        }));
+        // Only a suspect's may wait, since that keeps the document's text.
+        if !owner.list.is_of_suspect() {
+            Quotes::force(&quotes);
+        }
         self.found.observations.push(Observation { owner, node: document.node.clone(), subject, quotes, count: 1 });
     }
 

@@ -1,5 +1,7 @@
 //! One resource, object, config or table row, with the text that it can be quoted from.
 
+use std::sync::{Arc, OnceLock};
+
 use serde_json::Value;
 
 use super::yaml::{self, Places};
@@ -45,7 +47,7 @@ impl Document {
             resource: resource.into(),
             node: node.map(str::to_owned),
             value,
-            text: Text::table(line, text.into(), Places::new()),
+            text: Text::table(line, text.into(), Places::default()),
         }
     }
 }
@@ -64,9 +66,10 @@ pub fn text_of(value: &Value) -> Option<String> {
 #[derive(Clone)]
 pub struct Text {
     pub first_line: u64,
-    pub raw: std::sync::Arc<str>,
-    /// A table's. Those of YAML are worked out only for the few documents that are quoted.
-    places: Option<Places>,
+    pub raw: Arc<str>,
+    is_table: bool,
+    /// Those of YAML are worked out once, and only for the few documents that are quoted.
+    places: Arc<OnceLock<Places>>,
     /// For a document that was derived from this text: its pointers, and the pointers that they came from.
     pub origins: Vec<(String, String)>,
 }
@@ -79,16 +82,16 @@ pub struct Quote {
 
 impl Text {
     pub fn yaml(first_line: u64, text: String) -> Self {
-        Self { first_line, raw: text.into(), places: None, origins: Vec::new() }
+        Self { first_line, raw: text.into(), is_table: false, places: Arc::default(), origins: Vec::new() }
     }
 
     /// `places` gives the lines, from 0, of the values that do not stand on the first.
     pub(super) fn table(first_line: u64, text: String, places: Places) -> Self {
-        Self { places: Some(places), ..Self::yaml(first_line, text) }
+        Self { is_table: true, places: Arc::new(places.into()), ..Self::yaml(first_line, text) }
     }
 
     pub fn is_table(&self) -> bool {
-        self.places.is_some()
+        self.is_table
     }
 
     /// Where in the text a pointer of the document leads.
@@ -102,9 +105,9 @@ impl Text {
     /// A value that is not there is quoted by the nearest parent that is.
     fn lines_of(&self, pointer: &str) -> (usize, usize) {
         let pointer = self.origin_of(pointer);
-        let parsed = self.places.is_none().then(|| yaml::places(&self.raw));
+        let places = self.places.get_or_init(|| yaml::places(&self.raw));
         let mut parents = std::iter::successors(Some(pointer.as_str()), |pointer| Some(pointer.rsplit_once('/')?.0));
-        parents.find_map(|pointer| self.places.as_ref().or(parsed.as_ref())?.get(pointer).copied()).unwrap_or((0, 0))
+        parents.find_map(|pointer| places.get(pointer).copied()).unwrap_or((0, 0))
     }
 
     pub fn line_of(&self, pointer: &str) -> u64 {

@@ -1,14 +1,13 @@
 //! One YAML document as a JSON value, or as the lines of its values. Aliases are never expanded.
 
-use std::collections::HashMap;
-
+use rustc_hash::FxHashMap;
 use saphyr_parser::{Event, Parser, ScalarStyle, ScanError};
 use serde_json::{Map, Value};
 
 pub const MAX_DEPTH: usize = 128;
 
 /// By JSON pointer: the first and last line, from 0.
-pub type Places = HashMap<String, (usize, usize)>;
+pub type Places = FxHashMap<String, (usize, usize)>;
 
 pub enum Fault {
     Malformed,
@@ -89,7 +88,7 @@ pub fn places(text: &str) -> Places {
         /// A map's key whose value comes next, and its line.
         key: Option<(String, usize)>,
     }
-    let mut places = Places::new();
+    let mut places = Places::default();
     let mut parents: Vec<Parent> = Vec::new();
     let mut last_line = 0;
     for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
