@@ -13,9 +13,12 @@
 //! For the findings themselves, read the [`Format::Json`] output: its fields are the stable contract.
 
 #![warn(missing_docs)]
+// Much of the core serves commands that the web page lacks.
+#![cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
 
 mod analysis;
 mod authoring;
+#[cfg(not(target_arch = "wasm32"))]
 mod cli;
 mod diagnose;
 mod error;
@@ -36,12 +39,15 @@ mod text;
 mod time;
 mod upstream;
 mod vocabulary;
+#[cfg(target_arch = "wasm32")]
+mod web;
 
 use std::sync::LazyLock;
 
 use analysis::Analyser;
 use signature::Database;
 
+#[cfg(not(target_arch = "wasm32"))]
 pub use cli::run_command_line;
 pub use error::Error;
 pub use render::Format;

@@ -26,6 +26,8 @@ impl Blob<'_> {
             Blob::File { file, .. } => std::os::unix::fs::FileExt::read_at(file, buffer, position),
             #[cfg(windows)]
             Blob::File { file, .. } => std::os::windows::fs::FileExt::seek_read(file, buffer, position),
+            #[cfg(not(any(unix, windows)))]
+            Blob::File { .. } => Err(io::ErrorKind::Unsupported.into()),
             Blob::Memory(bytes) => {
                 let start = usize::try_from(position).unwrap_or(usize::MAX);
                 bytes.get(start..).unwrap_or_default().read(buffer)

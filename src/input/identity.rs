@@ -27,6 +27,16 @@ impl Identities {
         Ok(Self(paths.iter().map(load).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect()))
     }
 
+    /// From the bytes of a key file, where there is nobody to ask for the passphrase.
+    #[cfg(target_arch = "wasm32")]
+    pub fn of_key(key: &[u8], passphrase: &str) -> Result<Self> {
+        let given = || match passphrase {
+            "" => Err("the key has a passphrase; enter that too".into()),
+            _ => Ok(SecretString::from(passphrase)),
+        };
+        read_key(key, given).map(Self).map_err(Error::new)
+    }
+
     /// The error fits after the file's name.
     pub(super) fn decrypt<'a>(&self, encrypted: &'a mut dyn Read) -> std::result::Result<impl Read + use<'a>, String> {
         let keys = self.0.iter().map(|key| key.as_ref() as &dyn age::Identity);
@@ -40,14 +50,23 @@ impl Identities {
 }
 
 fn load_file(path: &Path, ask: AskPassphrase) -> std::result::Result<Vec<Identity>, String> {
-    let mut key = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| crate::text::decoded(file).read_to_end(&mut key))
-        .map_err(|error| format!("the key cannot be read: {error}"))?;
     let passphrase = || {
         let typed = ask(path).map_err(|_| "the key has a passphrase, and there is no terminal to ask on")?;
-        Ok::<_, String>(SecretString::from(typed))
+        Ok(SecretString::from(typed))
     };
+    read_key(std::fs::File::open(path).map_err(unreadable)?, passphrase)
+}
+
+fn unreadable(error: std::io::Error) -> String {
+    format!("the key cannot be read: {error}")
+}
+
+fn read_key(
+    source: impl Read,
+    passphrase: impl Fn() -> std::result::Result<SecretString, String>,
+) -> std::result::Result<Vec<Identity>, String> {
+    let mut key = Vec::new();
+    crate::text::decoded(source).read_to_end(&mut key).map_err(unreadable)?;
     let wrong_passphrase = |_| "the passphrase is wrong".to_owned();
     match ssh::Identity::from_buffer(key.as_slice(), None) {
         Ok(ssh::Identity::Encrypted(locked)) => {

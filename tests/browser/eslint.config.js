@@ -4,5 +4,5 @@ import js from "@eslint/js";
 export default [
   js.configs.recommended,
   { rules: { "no-undef": "off" } },
-  { files: ["templates/*.js"], languageOptions: { sourceType: "script" }, rules: { "no-unused-vars": ["error", { vars: "local" }] } },
+  { files: ["templates/*.js", "web/site/*.js"], languageOptions: { sourceType: "script" }, rules: { "no-unused-vars": ["error", { vars: "local" }] } },
 ];
