@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
-import { hashOf, html, page, siteFiles } from "./html.js";
+import { Markup, hashOf, html, page, siteFiles } from "./html.js";
 
 /** @returns {Buffer} */
 function demoArchive() {
@@ -14,6 +14,15 @@ function demoArchive() {
   const files = readdirSync(cwd, { recursive: true, encoding: "utf8" }).filter((name) => statSync(join(cwd, name)).isFile());
   // Without the variable, macOS adds a file of attributes for each.
   return execFileSync("tar", ["-cf", "-", ...files.sort()], { cwd, env: { ...process.env, COPYFILE_DISABLE: "1" }, maxBuffer: 1 << 28 });
+}
+
+/**
+ * A third smaller than gzip, and the same whether or not the server compresses.
+ * @param {Buffer | string} input
+ * @returns {Buffer}
+ */
+function xz(input) {
+  return execFileSync("xz", ["--check=crc32", "--threads=1"], { input, maxBuffer: 1 << 28 });
 }
 
 /**
@@ -51,17 +60,19 @@ export function toolPage(folder) {
   const report = reportHashes(bindings, module);
   const [style, frameScript] = [siteFiles("site.css"), siteFiles("frame.js")];
   const script = siteFiles("engine.js", "activity.js", "result.js", "inputs.js");
-  const embedded = Object.entries({ worker: `${bindings}\n${siteFiles("worker.js").source}`, demo: demoArchive(), module }).map(
-    ([name, content]) => html`<script type="text/plain" id="embedded-${name}">${gzipSync(content, { level: 9 }).toString("base64")}</script>\n`,
+  const decoder = new Markup(readFileSync(new URL("node_modules/xz-decompress/dist/package/xz-decompress.min.js", import.meta.url), "utf8"));
+  const worker = `${bindings}\n${siteFiles("worker.js").source}`;
+  const embedded = Object.entries({ worker: xz(worker), demo: gzipSync(demoArchive()), module: xz(module) }).map(
+    ([name, content]) => html`<script type="text/plain" id="embedded-${name}">${content.toString("base64")}</script>\n`,
   );
   return page({
     title: "talosdiag: diagnose a Talos Linux support bundle",
     description: "Finds the cause and the fix in a Talos Linux support bundle or pasted log. It runs in your browser, and uploads nothing.",
-    allowed: `script-src 'wasm-unsafe-eval' ${hashOf(script)} ${hashOf(frameScript)} ${report.script}; style-src ${hashOf(style)} ${report.style}; worker-src blob:`,
+    allowed: `script-src 'wasm-unsafe-eval' ${[decoder, script, frameScript].map(hashOf).join(" ")} ${report.script}; style-src ${hashOf(style)} ${report.style}; worker-src blob:`,
     root: "",
     head: html`<style>${style}</style>`,
     body: siteFiles("tool.html"),
     // The module comes last, so that the page can be used while it arrives.
-    end: html`<script type="text/plain" id="frame-script">${frameScript}</script>\n<script>${script}</script>\n${embedded}`,
+    end: html`<script type="text/plain" id="frame-script">${frameScript}</script>\n<script>${decoder}</script>\n<script>${script}</script>\n${embedded}`,
   });
 }

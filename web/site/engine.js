@@ -7,7 +7,7 @@ const MAX_KEY_BYTES = 2 ** 20;
 const pageLoaded = new Promise((done) => addEventListener("DOMContentLoaded", done));
 
 /**
- * A gzip file that the build put at the end of the page.
+ * A compressed file that the build put at the end of the page.
  * @param {string} name
  * @returns {Promise<Blob>}
  */
@@ -24,7 +24,7 @@ async function embedded(name) {
  * @returns {Promise<ArrayBuffer>}
  */
 async function unpacked(name) {
-  return new Response((await embedded(name)).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  return new Response(new window["xz-decompress"].XzReadableStream((await embedded(name)).stream())).arrayBuffer();
 }
 
 /** @returns {Promise<{module: WebAssembly.Module, script: string}>} */

@@ -1,4 +1,4 @@
-// What the page and its worker say to each other.
+// What the page and its worker say to each other, and the globals of the scripts that the build adds.
 
 interface Key {
   file: Blob;
@@ -39,3 +39,7 @@ declare namespace wasm_bindgen {
   }
 }
 declare function wasm_bindgen(source: { module_or_path: WebAssembly.Module }): Promise<unknown>;
+
+interface Window {
+  "xz-decompress": { XzReadableStream: new (packed: ReadableStream) => ReadableStream };
+}
