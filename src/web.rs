@@ -72,7 +72,7 @@ impl Job {
         };
         let analysis = json!({
             "html": written(Format::Html)?, "markdown": written(Format::Markdown)?, "json": written(Format::Json)?,
-            "verdict": report.verdict.text, "credentials": report.credential_places(), "notices": report.notices,
+            "credentials": report.credential_places(), "notices": report.notices,
         });
         Ok(analysis.to_string())
     }

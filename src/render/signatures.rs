@@ -37,6 +37,7 @@ pub fn signature_json(database: &Database, out: &mut dyn Write) -> io::Result<()
             "id": signature.id, "title": filled(&signature.title), "severity": signature.severity, "harmless": signature.harmless,
             "cause": filled(&signature.cause), "fix": filled(&signature.fix), "links": signature.links, "explains": signature.explains,
             "literals": signature.conditions().flat_map(|(_, condition)| condition.contains.iter()).collect::<Vec<_>>(),
+            "matches": signature.matches.iter().flat_map(|condition| condition.contains.iter()).collect::<Vec<_>>(),
         })
     };
     super::json(&by_id(database).into_iter().map(row).collect::<Vec<_>>(), out)

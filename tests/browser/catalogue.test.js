@@ -26,7 +26,9 @@ test("words and pasted errors find a signature, whose page has its fix", async (
     const [first] = await found("[ 61.2] [talos] diagnostic still active: kubelet server certificate rotation is enabled, but CSR is not approved");
     assert.ok(first.endsWith(id));
     await page.locator("#signatures a").first().click();
-    assert.ok((await page.locator("article").textContent()).includes(fix.trim().split("\n")[0].replaceAll("`", "")));
+    const article = await page.locator("article").textContent();
+    assert.ok(article.includes(fix.trim().split("\n")[0].replaceAll("`", "")));
+    assert.ok(article.includes("but CSR is not approved") && !article.includes("diagnostic resolved"));
   });
   assert.deepEqual(events, []);
 });
@@ -34,7 +36,7 @@ test("words and pasted errors find a signature, whose page has its fix", async (
 test("a page shows paragraphs, suspects, the area and aliases, all as text", () => {
   const signature = {
     ...{ id: "jam", title: "A <b>jam</b>", severity: "error", cause: "One.\n\nTwo `<node>`.", fix: "", area: "kernel", aliases: ["old-jam", "../x"] },
-    ...{ links: ["javascript:alert(1)"], explains: [], literals: ['"><i>'], suspects: [{ name: "it is stuck", cause: "Dust.", fix: "Blow." }] },
+    ...{ links: ["javascript:alert(1)"], explains: [], matches: ['"><i>'], suspects: [{ name: "it is stuck", cause: "Dust.", fix: "Blow." }] },
   };
   const pages = cataloguePages([signature]);
   assert.deepEqual([...pages.keys()], ["signatures.html", "signatures/old-jam.html", "signatures/jam.html"]);

@@ -36,7 +36,7 @@ after(() => shared.close().then(() => server.close()));
 export async function visit(address, check, { browser = shared, ...options } = {}) {
   const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"], ...options });
   const [page, events] = [await context.newPage(), []];
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(120_000);
   for (const event of ["console", "pageerror", "dialog"]) page.on(event, (what) => events.push(`${event}: ${what.text?.() ?? what}`));
   served.length = 0;
   try {

@@ -14,7 +14,7 @@ import { hashOf, html, page, siteFiles } from "./html.js";
  * @property {string} fix
  * @property {string[]} links
  * @property {string[]} explains
- * @property {string[]} literals
+ * @property {string[]} matches The texts that show the failure. `literals` has those of its recovery too.
  * @property {Suspect[]} [suspects]
  * @property {string} [area]
  * @property {string[]} [aliases]
@@ -69,7 +69,7 @@ function signaturePage(signature, symptoms, causes) {
     body: html`<main><article>
 <h1>${withCode(title)}</h1>
 <p class="muted">${traits(signature)}${aliases.length > 0 && ` (also ${aliases.join(", ")})`}</p>
-${section("What the output says", list([...new Set(signature.literals)].map((literal) => html`<code>${literal}</code>`)))}
+${section("What the output says", list([...new Set(signature.matches)].map((literal) => html`<code>${literal}</code>`)))}
 ${section("Cause", paragraphs(cause))}
 ${section("Fix", paragraphs(fix))}
 ${section("Possible causes", suspects)}
@@ -90,7 +90,7 @@ function listPage(signatures) {
   /** @type {(signature: Signature) => Markup} */
   const row = (signature) => {
     const text = plain([...(signature.aliases ?? []), signature.cause, ...(signature.suspects ?? []).map(({ name }) => name)].join(" "));
-    return html`<li data-literals="${signature.literals.join("\n")}" data-text="${text}">${linkTo(signature, "signatures/")} <small class="muted">${traits(signature)}</small></li>\n`;
+    return html`<li data-literals="${signature.matches.join("\n")}" data-text="${text}">${linkTo(signature, "signatures/")} <small class="muted">${traits(signature)}</small></li>\n`;
   };
   return page({
     title: "Known Talos Linux failures | talosdiag",

@@ -16,7 +16,6 @@ interface Analysis {
   html: string;
   markdown: string;
   json: string;
-  verdict: string;
   credentials: string[];
   notices: string[];
 }
