@@ -49,6 +49,7 @@ pub fn signature_json(database: &Database, out: &mut dyn Write) -> io::Result<()
             "cause": filled(&signature.cause), "fix": whole_fix(&signature.fix), "links": signature.links, "explains": signature.explains,
             "area": signature.area, "aliases": signature.aliases, "suspects": suspects(signature).map(of_suspect).collect::<Vec<_>>(),
             "literals": signature.conditions().flat_map(|(_, condition)| condition.contains.iter()).collect::<Vec<_>>(),
+            "matches": signature.matches.iter().flat_map(|condition| condition.contains.iter()).collect::<Vec<_>>(),
         })
     };
     super::json(&by_id(database).into_iter().map(row).collect::<Vec<_>>(), out)
