@@ -17,12 +17,20 @@ pub fn lossy(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
 }
 
+/// For a needle that is sought once in a line, where `memmem` would take longer to prepare than to search.
+pub fn find(line: &[u8], needle: &[u8]) -> Option<usize> {
+    let Some(first) = needle.first() else { return Some(0) };
+    let is_at = |&at: &usize| line.get(at + needle.len() - 1) == needle.last() && line[at..].starts_with(needle);
+    memchr::memchr_iter(*first, line).find(is_at)
+}
+
 /// Shows control and text-direction characters, which could drive a terminal or disguise a line, as visible signs.
 pub fn inert(text: &str) -> Cow<'_, str> {
     let is_active = |c: char| {
         (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    if !text.contains(is_active) {
+    let is_printable_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    if is_printable_ascii || !text.contains(is_active) {
         return Cow::Borrowed(text);
     }
     let visible = |c: char| match c {

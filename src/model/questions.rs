@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::answer::Answer;
 use super::cluster::Cluster;
 use super::conflicts;
-use super::known::Cited;
+use super::known::{Cited, Known};
 use super::kubernetes::Readiness;
 use super::node::Node;
 
@@ -201,8 +201,9 @@ fn control_plane<'a>(answer: &mut Answer<'a>, cluster: &Cluster<'a>, shared: &Sh
             .or(shared.api_server.as_ref().map(|listed| listed.proving(false)))
             .filter(|_| kubernetes.pods.is_whole)
     };
-    let own = answer.node;
-    let etcd_elsewhere = cluster.is_etcd_running_elsewhere(own);
+    // What names no node may be of any, so for it there is no elsewhere.
+    let own = Some(answer.node).filter(|&own| cluster.names[own].is_some());
+    let etcd_elsewhere = own.map_or(Known::Unknown, |own| cluster.is_etcd_running_elsewhere(own));
     answer
         .set("endpoint_address", address.map(|address| Some(address.to_string())))
         .set(
@@ -210,7 +211,7 @@ fn control_plane<'a>(answer: &mut Answer<'a>, cluster: &Cluster<'a>, shared: &Sh
             address.map(|address| node.network.routes.is_whole.then(|| node.network.has_route_to(*address))),
         )
         .set("endpoint_is_held", cluster.is_endpoint_held(node))
-        .set("endpoint_works_elsewhere", cluster.is_endpoint_used_elsewhere(own))
+        .set("endpoint_works_elsewhere", own.and_then(|own| cluster.is_endpoint_used_elsewhere(own)))
         .set("endpoint_holder", holder.map(|holder| holder.proving(holder.hostname.clone())))
         .set("endpoint_holder_role", holder.and_then(|holder| Some(holder.proving(holder.role?.to_string()))))
         .set("has_vip", node.network.shared_addresses.first().map(|vip| vip.proving(true)))

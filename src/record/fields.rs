@@ -225,14 +225,14 @@ pub fn unescape(message: String) -> String {
     if memchr::memchr2(b'\\', b'\t', message.as_bytes()).is_none() {
         return if message.starts_with(' ') || message.ends_with(' ') { message.trim().into() } else { message };
     }
-    let message = message.replace('\t', " ");
-    let has_drive = |(at, _): (usize, &str)| {
-        matches!(message.as_bytes()[..at], [b'A'..=b'Z'] | [.., b' ' | b'"' | b'\'' | b'=', b'A'..=b'Z'])
+    let message = if message.contains('\t') { message.replace('\t', " ") } else { message };
+    let follows_drive = |at: usize| {
+        matches!(message.as_bytes()[..at], [b'A'..=b'Z', b':'] | [.., b' ' | b'"' | b'\'' | b'=', b'A'..=b'Z', b':'])
     };
-    let has_windows_path = message.match_indices(":\\").any(has_drive);
+    let has_windows_path = memchr::memchr_iter(b'\\', message.as_bytes()).any(follows_drive);
     let mut plain = String::with_capacity(message.len());
     let mut rest = message.as_str();
-    while let Some(at) = rest.find('\\') {
+    while let Some(at) = memchr::memchr(b'\\', rest.as_bytes()) {
         plain.push_str(&rest[..at]);
         rest = rest[at..].trim_start_matches('\\');
         let code = rest.strip_prefix('u').and_then(|hex| char::from_u32(u32::from_str_radix(hex.get(..4)?, 16).ok()?));

@@ -114,7 +114,7 @@ impl<'a> Matcher<'a> {
         let may_match = |&index: &usize| {
             let Literal { condition, witness, .. } = self.literals[index];
             condition.looks_in(source)
-                && (!self.prefilter.is_on || memchr::memmem::find(line, witness.as_bytes()).is_some())
+                && (!self.prefilter.is_on || crate::text::find(line, witness.as_bytes()).is_some())
         };
         anchors.retain(|&anchor| self.uses[anchor].is_marker || self.uses[anchor].literals.iter().any(may_match));
         may_be_error

@@ -4,7 +4,10 @@
 //! probed at every fourth byte, and only the few that are too short for that go to aho-corasick's SIMD search.
 //! Both run on the line in lower case, since an error counts in any letter case; an anchor is then checked as it is.
 
+use std::collections::BTreeMap;
+
 use aho_corasick::{AhoCorasick, Input, MatchKind};
+use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
 use crate::record;
@@ -83,8 +86,10 @@ pub struct Prefilter<'a> {
     long: Grams<8, 16384>,
     /// Few needles, so its table fits the first cache.
     medium: Grams<4, 1024>,
-    /// With its needles.
-    short: Option<(AhoCorasick, Vec<usize>)>,
+    /// For each of its patterns, the needles that start so.
+    short: Option<(AhoCorasick, Vec<Vec<usize>>)>,
+    /// Apart, since a single pattern of three bytes would make that search three times slower.
+    tiny: Vec<(usize, Finder<'static>)>,
     /// Off only in tests: then every line is decoded, and tried against everything.
     pub is_on: bool,
 }
@@ -100,10 +105,16 @@ impl<'a> Prefilter<'a> {
             let needle = folded(index);
             long.add(index, &needle).or_else(|| medium.add(index, &needle)).is_none()
         };
-        let short: Vec<usize> = (0..needles.len()).filter(is_short).collect();
-        let automaton =
-            AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(short.iter().map(|&index| folded(index)));
-        Self { anchors, needles, long, medium, short: automaton.ok().zip(Some(short)), is_on: true }
+        let (mut short, mut tiny) = (BTreeMap::<_, Vec<usize>>::new(), Vec::new());
+        for index in (0..needles.len()).filter(is_short) {
+            match folded(index).first_chunk::<4>() {
+                Some(start) => short.entry(*start).or_default().push(index),
+                None => tiny.push((index, Finder::new(&folded(index)).into_owned())),
+            }
+        }
+        let automaton = AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(short.keys());
+        let short = automaton.ok().zip(Some(short.into_values().collect()));
+        Self { anchors, needles, long, medium, short, tiny, is_on: true }
     }
 
     /// Fills `found` with the anchors in the line, in order, and tells whether it may be an error.
@@ -131,10 +142,12 @@ impl<'a> Prefilter<'a> {
         if let Some((automaton, needles)) = &self.short {
             let mut from = 0;
             while let Some(hit) = automaton.find(Input::new(&folded).range(from..)) {
-                // Several needles can start on the same byte, and the search names only one.
-                needles.iter().for_each(|&needle| candidate(needle, hit.start()));
+                needles[hit.pattern()].iter().for_each(|&needle| candidate(needle, hit.start()));
                 from = hit.start() + 1;
             }
+        }
+        for (needle, finder) in &self.tiny {
+            finder.find_iter(&folded).for_each(|at| candidate(*needle, at));
         }
         may_be_error
     }

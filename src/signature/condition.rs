@@ -83,7 +83,7 @@ impl Condition {
 
     /// `shared` are the signature's patterns that only fill captures.
     pub fn test_line(&self, shared: &[Pattern], literal: &str, message: &str) -> Option<LineMatch> {
-        let position = memchr::memmem::find(message.as_bytes(), literal.as_bytes())?;
+        let position = crate::text::find(message.as_bytes(), literal.as_bytes())?;
         if self.excepts(message) {
             return None;
         }
