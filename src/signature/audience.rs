@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::values::OneOrMany;
 
 /// What is known of the node that advice is for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Audience {
     pub version: Option<Version>,
     pub is_worker: bool,

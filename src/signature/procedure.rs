@@ -8,6 +8,8 @@ use serde::Deserialize;
 use super::audience::Audience;
 
 const OPENING: &str = "{procedure:";
+/// After a name: the node that reports the failure need not be the one to act on, so no node is filled in.
+const ELSEWHERE: &str = "@any";
 
 #[derive(Deserialize)]
 pub struct Procedure {
@@ -36,6 +38,10 @@ pub fn procedures() -> &'static BTreeMap<String, Procedure> {
 
 /// The names that a text refers to, known or not.
 pub fn named_in(text: &str) -> impl Iterator<Item = &str> {
+    references_in(text).map(|written| written.trim_end_matches(ELSEWHERE))
+}
+
+fn references_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(OPENING).skip(1).filter_map(|rest| Some(rest.split_once('}')?.0))
 }
 
@@ -55,10 +61,17 @@ impl Procedure {
 /// Each procedure that the fix names follows it once, as a paragraph of its own.
 pub fn with_procedures(fix: &str, audience: &Audience) -> String {
     let (mut text, mut paragraphs) = (fix.trim_end().to_owned(), String::new());
-    for (name, procedure) in named_in(fix).filter_map(|name| Some((name, procedures().get(name)?))) {
-        let reference = format!("{OPENING}{name}}}");
-        if text.contains(&reference) {
-            paragraphs += &format!("\n\n{}", procedure.paragraph(audience));
+    let mut told = Vec::new();
+    for (written, name) in references_in(fix).zip(named_in(fix)) {
+        let Some(procedure) = procedures().get(name) else { continue };
+        let reference = format!("{OPENING}{written}}}");
+        if !told.contains(&name) {
+            told.push(name);
+            let paragraph = match fix.contains(&format!("{OPENING}{name}{ELSEWHERE}}}")) {
+                true => procedure.paragraph(&Audience { is_worker: false, ..audience.clone() }).replace("{node}", "<node>").replace("{healthy_control_plane}", "<healthy-node>"),
+                false => procedure.paragraph(audience),
+            };
+            paragraphs += &format!("\n\n{paragraph}");
         }
         while let Some(at) = text.find(&reference) {
             let mut phrase = format!("{} (steps below)", procedure.phrase);
@@ -84,6 +97,12 @@ mod tests {
                 "{name}"
             );
         }
+    }
+
+    #[test]
+    fn no_node_is_filled_in_where_the_reporter_may_be_the_healthy_one() {
+        let text = with_procedures("On the odd one, {procedure:rejoin-etcd@any}.", &Audience::default());
+        assert!(text.contains("`talosctl -n <node> reset") && !text.contains("{node}") && !text.contains('@'), "{text}");
     }
 
     #[test]
