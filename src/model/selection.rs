@@ -1,5 +1,8 @@
 //! Which documents the model needs, and which parts of them. The scan keeps these until all entries are read.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 use crate::snapshot::Document;
@@ -24,7 +27,8 @@ const READ: &str = "summary versions.runtime machinetypes.config nodenames.kuber
     machinestatuses.omni.sidero.dev machineconfigdiffs.omni.sidero.dev clusterstatuses.omni.sidero.dev";
 
 pub fn is_read(resource: &str) -> bool {
-    READ.split(' ').any(|known| known == resource)
+    static KNOWN: LazyLock<FxHashSet<&str>> = LazyLock::new(|| READ.split(' ').collect());
+    KNOWN.contains(resource)
 }
 
 #[derive(Default)]

@@ -120,9 +120,12 @@ impl Text {
         const CONTEXT_LINES: usize = 3;
         let (first, last) = self.lines_of(pointer);
         let count = (last.saturating_sub(first) + 1).min(MAX_LINES);
-        let lines = || (self.first_line..).zip(self.raw.lines());
-        let text: Vec<&str> = lines().skip(first).take(count).map(|(_, line)| line.trim()).collect();
-        let context = lines().take(first + count + CONTEXT_LINES).skip(first.saturating_sub(CONTEXT_LINES));
+        let before = first.min(CONTEXT_LINES);
+        let mut starts = std::iter::once(0).chain(memchr::memchr_iter(b'\n', self.raw.as_bytes()).map(|end| end + 1));
+        let rest = starts.nth(first - before).map_or("", |start| &self.raw[start..]);
+        let lines: Vec<&str> = rest.lines().take(before + count + CONTEXT_LINES).collect();
+        let text: Vec<&str> = lines.iter().skip(before).take(count).map(|line| line.trim()).collect();
+        let context = (self.first_line + (first - before) as u64..).zip(lines);
         Quote {
             line: self.first_line + first as u64,
             text: text.join("\n").trim_end().into(),

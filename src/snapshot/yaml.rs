@@ -1,8 +1,12 @@
 //! One YAML document as a JSON value, or as the lines of its values. Aliases are never expanded.
 
+use std::borrow::Cow;
+
 use rustc_hash::FxHashMap;
-use saphyr_parser::{Event, Parser, ScalarStyle, ScanError};
+use saphyr_parser::{Event as Parsed, Parser, ScalarStyle, ScanError};
 use serde_json::{Map, Value};
+
+use super::plain_yaml;
 
 pub const MAX_DEPTH: usize = 128;
 
@@ -14,6 +18,56 @@ pub enum Fault {
     TooDeep,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Collection {
+    List,
+    Map,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Event<'a> {
+    Start(Collection),
+    End,
+    Scalar { text: Cow<'a, str>, is_plain: bool, last_line: usize },
+    Alias,
+}
+
+/// Emits each event of one document with its line, from 0. An end has no line of its own.
+pub fn parse<'a>(text: &'a str, mut emit: impl FnMut(Event<'a>, usize)) -> Result<(), Fault> {
+    // The parser has a limit of its own, which it meets first while it looks ahead through brackets.
+    let fault =
+        |error: ScanError| if error.info().contains("recursion limit") { Fault::TooDeep } else { Fault::Malformed };
+    let (mut depth, mut has_document) = (0, false);
+    for parsed in Parser::new_from_str(text) {
+        let (parsed, span) = parsed.map_err(fault)?;
+        let line = span.start.line().saturating_sub(1);
+        let (event, line) = match parsed {
+            Parsed::SequenceStart(..) => (Event::Start(Collection::List), line),
+            Parsed::MappingStart(..) => (Event::Start(Collection::Map), line),
+            Parsed::SequenceEnd | Parsed::MappingEnd => (Event::End, 0),
+            Parsed::Scalar(text, style, ..) => {
+                // A block scalar ends where the next line starts.
+                let is_block = matches!(style, ScalarStyle::Literal | ScalarStyle::Folded);
+                let last_line = span.end.line().saturating_sub(1 + usize::from(is_block));
+                (Event::Scalar { text, is_plain: style == ScalarStyle::Plain, last_line }, line)
+            }
+            Parsed::Alias(_) => (Event::Alias, line),
+            _ => continue,
+        };
+        match event {
+            Event::Start(_) if depth >= MAX_DEPTH => return Err(Fault::TooDeep),
+            Event::Start(_) => depth += 1,
+            Event::End => depth = depth.checked_sub(1).ok_or(Fault::Malformed)?,
+            _ => {}
+        }
+        if depth == 0 && std::mem::replace(&mut has_document, true) {
+            return Err(Fault::Malformed);
+        }
+        emit(event, line);
+    }
+    Ok(())
+}
+
 enum Open {
     List(Vec<Value>),
     /// With the key whose value comes next.
@@ -21,114 +75,129 @@ enum Open {
 }
 
 pub fn value(text: &str) -> Result<Value, Fault> {
-    let mut open: Vec<Open> = Vec::new();
-    let mut document = None;
-    // The parser has a limit of its own, which it meets first while it looks ahead through brackets.
-    let fault =
-        |error: ScanError| if error.info().contains("recursion limit") { Fault::TooDeep } else { Fault::Malformed };
-    for event in Parser::new_from_str(text) {
-        let value = match event.map_err(fault)?.0 {
-            Event::SequenceStart(..) | Event::MappingStart(..) if open.len() >= MAX_DEPTH => {
-                return Err(Fault::TooDeep);
-            }
-            Event::SequenceStart(..) => {
-                open.push(Open::List(Vec::new()));
-                continue;
-            }
-            Event::MappingStart(..) => {
-                open.push(Open::Map(Map::new(), None));
-                continue;
-            }
-            Event::SequenceEnd | Event::MappingEnd => match open.pop().ok_or(Fault::Malformed)? {
-                Open::List(items) => Value::Array(items),
-                Open::Map(map, _) => Value::Object(map),
+    let mut tree = Tree::default();
+    if plain_yaml::read(text, |event, _| tree.add(event)).is_none() {
+        tree = Tree::default();
+        parse(text, |event, _| tree.add(event))?;
+    }
+    tree.document.ok_or(Fault::Malformed)
+}
+
+#[derive(Default)]
+struct Tree {
+    open: Vec<Open>,
+    document: Option<Value>,
+}
+
+impl Tree {
+    fn add(&mut self, event: Event) {
+        let value = match event {
+            Event::Start(Collection::List) => return self.open.push(Open::List(Vec::new())),
+            Event::Start(Collection::Map) => return self.open.push(Open::Map(Map::new(), None)),
+            Event::End => match self.open.pop() {
+                Some(Open::List(items)) => Value::Array(items),
+                Some(Open::Map(map, _)) => Value::Object(map),
+                None => return,
             },
-            Event::Scalar(text, ScalarStyle::Plain, ..) if !matches!(open.last(), Some(Open::Map(_, None))) => {
-                plain_scalar(text.into_owned())
-            }
-            Event::Scalar(text, ..) => Value::String(text.into_owned()),
-            Event::Alias(_) => Value::Null,
-            _ => continue,
+            Event::Scalar { text, is_plain, .. } => match self.open.last_mut() {
+                Some(Open::Map(_, key @ None)) => return *key = Some(text.into_owned()),
+                _ if is_plain => plain_scalar(text),
+                _ => Value::String(text.into_owned()),
+            },
+            Event::Alias => Value::Null,
         };
-        match open.last_mut() {
-            None if document.is_some() => return Err(Fault::Malformed),
-            None => document = Some(value),
+        match self.open.last_mut() {
+            None => self.document = Some(value),
             Some(Open::List(items)) => items.push(value),
-            Some(Open::Map(map, key)) => match (key.take(), value) {
-                (Some(key), value) => drop(map.insert(key, value)),
-                (None, Value::String(name)) => *key = Some(name),
-                (None, _) => *key = Some(String::new()),
+            Some(Open::Map(map, key)) => match key.take() {
+                Some(key) => drop(map.insert(key, value)),
+                None => *key = Some(String::new()),
             },
         }
     }
-    document.ok_or(Fault::Malformed)
 }
 
 /// A number only if it reads back the same, so that `1.10` and `007` stay text.
-fn plain_scalar(text: String) -> Value {
-    match text.as_str() {
+fn plain_scalar(text: Cow<str>) -> Value {
+    let is_numeric = |byte: u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e');
+    match text.as_ref() {
         "true" => Value::Bool(true),
         "false" => Value::Bool(false),
         "" | "~" | "null" => Value::Null,
-        number if number.starts_with(|c: char| c.is_ascii_digit() || c == '-') => {
+        number if number.starts_with(|c: char| c.is_ascii_digit() || c == '-') && number.bytes().all(is_numeric) => {
             let parsed = number.parse::<serde_json::Number>().ok().filter(|parsed| parsed.to_string() == number);
-            parsed.map_or(Value::String(text), Value::Number)
+            parsed.map_or_else(|| Value::String(text.into_owned()), Value::Number)
         }
-        _ => Value::String(text),
+        _ => Value::String(text.into_owned()),
     }
 }
 
 /// Only for text that [`value`] has accepted.
 pub fn places(text: &str) -> Places {
-    struct Parent {
-        pointer: String,
-        first_line: usize,
-        /// A list's next index.
-        index: Option<usize>,
-        /// A map's key whose value comes next, and its line.
-        key: Option<(String, usize)>,
+    let mut locator = Locator::default();
+    locator.places.reserve(memchr::memchr_iter(b':', text.as_bytes()).count().min(1024));
+    if plain_yaml::read(text, |event, line| locator.add(event, line)).is_none() {
+        locator = Locator::default();
+        parse(text, |event, line| locator.add(event, line)).ok();
     }
-    let mut places = Places::default();
-    let mut parents: Vec<Parent> = Vec::new();
-    let mut last_line = 0;
-    for (event, span) in Parser::new_from_str(text).map_while(Result::ok) {
-        let line = span.start.line().saturating_sub(1);
-        if matches!(event, Event::SequenceEnd | Event::MappingEnd) {
-            places.extend(parents.pop().map(|closed| (closed.pointer, (closed.first_line, last_line))));
-            continue;
-        }
-        let name = match &event {
-            Event::Scalar(text, style, ..) => {
-                // A block scalar ends where the next line starts.
-                let is_block = matches!(style, ScalarStyle::Literal | ScalarStyle::Folded);
-                last_line = span.end.line().saturating_sub(1 + usize::from(is_block));
-                Some(text.as_ref())
+    locator.places
+}
+
+struct Parent<'a> {
+    pointer: String,
+    first_line: usize,
+    /// A list's next index.
+    index: Option<usize>,
+    /// A map's key whose value comes next, and its line.
+    key: Option<(Cow<'a, str>, usize)>,
+}
+
+#[derive(Default)]
+struct Locator<'a> {
+    places: Places,
+    parents: Vec<Parent<'a>>,
+    last_line: usize,
+}
+
+impl<'a> Locator<'a> {
+    fn add(&mut self, event: Event<'a>, line: usize) {
+        let (name, kind) = match event {
+            Event::End => {
+                let closed = self.parents.pop();
+                return self.places.extend(closed.map(|closed| (closed.pointer, (closed.first_line, self.last_line))));
             }
-            Event::Alias(_) => Some(""),
-            Event::SequenceStart(..) | Event::MappingStart(..) => None,
-            _ => continue,
+            Event::Scalar { text, last_line, .. } => {
+                self.last_line = last_line;
+                (Some(text), None)
+            }
+            Event::Alias => (Some("".into()), None),
+            Event::Start(kind) => (None, Some(kind)),
         };
-        let (pointer, first_line) = match parents.last_mut() {
+        let (pointer, first_line) = match self.parents.last_mut() {
             Some(Parent { pointer, index: Some(index), .. }) => {
                 *index += 1;
-                (format!("{pointer}/{}", *index - 1), line)
+                (child(pointer, &(*index - 1).to_string()), line)
             }
-            Some(Parent { key: key @ None, .. }) if name.is_some() => {
-                *key = name.map(|name| (name.replace('~', "~0").replace('/', "~1"), line));
-                continue;
-            }
+            Some(Parent { key: key @ None, .. }) if name.is_some() => return *key = name.map(|name| (name, line)),
             Some(Parent { pointer, key, .. }) => {
-                key.take().map_or((String::new(), line), |(key, line)| (format!("{pointer}/{key}"), line))
+                key.take().map_or((String::new(), line), |(key, line)| (child(pointer, &key), line))
             }
             None => (String::new(), line),
         };
-        match event {
-            Event::SequenceStart(..) => parents.push(Parent { pointer, first_line, index: Some(0), key: None }),
-            Event::MappingStart(..) => parents.push(Parent { pointer, first_line, index: None, key: None }),
-            _ => drop(places.insert(pointer, (first_line, last_line))),
+        if let Some(kind) = kind {
+            let index = (kind == Collection::List).then_some(0);
+            self.parents.push(Parent { pointer, first_line, index, key: None });
+        } else {
+            self.places.insert(pointer, (first_line, self.last_line));
         }
     }
-    places
+}
+
+fn child(pointer: &str, key: &str) -> String {
+    match memchr::memchr2(b'~', b'/', key.as_bytes()) {
+        Some(_) => [pointer, "/", &key.replace('~', "~0").replace('/', "~1")].concat(),
+        None => [pointer, "/", key].concat(),
+    }
 }
 
 #[cfg(test)]
