@@ -166,6 +166,9 @@ fn plain_length(text: &str) -> usize {
 }
 
 fn is_plain(text: &str) -> bool {
+    if text == "--" {
+        return true;
+    }
     let ([b'-', b'-', word @ ..] | [b':', b':', word @ ..] | [b'-' | b'.', word @ ..] | word) = text.as_bytes();
     matches!(word, [b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'/' | b'_' | b'<' | b'$' | b'(', ..])
         && !text.ends_with(' ')
@@ -176,7 +179,7 @@ mod tests {
     use super::super::yaml;
     use super::*;
 
-    const SAMPLE: &str = "metadata:\n    id: \"1\"\n    owner: a.B\nspec:\n    dst: fe80::/64\n    args:\n        - --a=b\n        - k: 'v'\n          l: []\n        - - 1\n    flat:\n    - x\n    text: |\n        one: {\n\n          two\n    none:\n    long: a\n      b c\n    keep:\n    - |+\n      k\n\n    - e:\n    - {}\n    end: |-\n      z\n";
+    const SAMPLE: &str = "metadata:\n    id: \"1\"\n    owner: a.B\nspec:\n    dst: fe80::/64\n    args:\n        - --a=b\n        - k: 'v'\n          l: []\n        - - 1\n    flat:\n    - x\n    - --\n    text: |\n        one: {\n\n          two\n    none:\n    long: a\n      b c\n    keep:\n    - |+\n      k\n\n    - e:\n    - {}\n    end: |-\n      z\n";
 
     fn is_read_alike(text: &str) -> bool {
         let (mut ours, mut parsed) = (Vec::new(), Vec::new());
