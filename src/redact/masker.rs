@@ -172,6 +172,6 @@ fn is_plain(value: &str) -> bool {
 fn is_common(value: &str, kind: Kind) -> bool {
     let may_be_words =
         value.len() <= 40 && (kind == Kind::Host || value.bytes().filter(u8::is_ascii_digit).count() <= 3);
-    let mut places = memchr::memmem::find_iter(MATCHED_TEXT.as_bytes(), value);
-    may_be_words && places.any(|at| starts_word(MATCHED_TEXT, at) && ends_word(MATCHED_TEXT, at + value.len()))
+    let places = || memchr::memmem::find_iter(MATCHED_TEXT.as_bytes(), value);
+    may_be_words && places().any(|at| starts_word(MATCHED_TEXT, at) && ends_word(MATCHED_TEXT, at + value.len()))
 }

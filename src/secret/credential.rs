@@ -75,7 +75,8 @@ impl Credential {
     }
 
     pub fn in_log(message: &str) -> Option<Self> {
-        if message.split_once("jointoken=").is_some_and(|(_, token)| is_real(token)) {
+        // `contains` is far quicker to start than `split_once`.
+        if message.contains("jointoken=") && message.split_once("jointoken=").is_some_and(|(_, token)| is_real(token)) {
             return Some(JoinToken);
         }
         (message.contains("-----BEGIN ") && message.contains("PRIVATE KEY-----")).then_some(PrivateKey)

@@ -2,9 +2,10 @@
 //! have been reviewed; a config's are shown unless their field is free-form or their document kind is new.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use super::credential::Credential;
+use super::found::run_end;
 use super::free_form;
 use super::outline::Row;
 use crate::snapshot::{ResourceType, short_type};
@@ -29,21 +30,37 @@ enum Inside {
 
 struct Open {
     indent: usize,
-    key: String,
+    /// Where its key is in `Fields::keys`.
+    key: Range<usize>,
     inside: Inside,
+}
+
+#[derive(Clone)]
+struct Resource {
+    name: String,
+    known: Option<&'static ResourceType>,
+    /// The depth of its top keys.
+    top: usize,
+}
+
+impl Resource {
+    fn new(name: String, top: usize) -> Self {
+        Self { known: ResourceType::named(&name), name, top }
+    }
 }
 
 #[derive(Default)]
 pub struct Fields {
     /// The type that the file's name gives.
-    file_type: Option<String>,
-    /// The type of the resource at hand, and the depth of its top keys.
-    resource: Option<(String, usize)>,
+    file_type: Option<Resource>,
+    resource: Option<Resource>,
     /// The kind of the config document at hand, and the indent of its top keys.
     config_kind: Option<(String, usize)>,
     follows_config_version: bool,
     follows_patch_path: bool,
     open: Vec<Open>,
+    /// The open keys, end to end.
+    keys: String,
     /// The types and kinds in which something was hidden only because it has not been reviewed.
     pub unreviewed: BTreeSet<String>,
     /// The first line of each kind.
@@ -53,8 +70,9 @@ pub struct Fields {
 impl Fields {
     pub fn new(file_type: Option<&str>) -> Self {
         // Kubernetes's own lists are no COSI resources.
-        let file_type = file_type.filter(|name| !["nodes", "pods"].contains(name)).map(str::to_owned);
-        Self { resource: file_type.clone().map(|name| (name, 0)), file_type, ..Self::default() }
+        let file_type =
+            file_type.filter(|name| !["nodes", "pods"].contains(name)).map(|name| Resource::new(name.into(), 0));
+        Self { resource: file_type.clone(), file_type, ..Self::default() }
     }
 
     pub fn look(&mut self, number: u64, line: &str) -> Option<Hidden> {
@@ -82,27 +100,34 @@ impl Fields {
         // A list's text item goes on at its own indent.
         let indent = row.indent - usize::from(row.key.is_none() && row.is_item && row.opens_text());
         if self.open.len() < MAX_DEPTH && (row.key.is_some() || (inside != Inside::Fields && row.opens_text())) {
-            self.open.push(Open { indent, key: row.key.unwrap_or_default().into(), inside });
+            let start = self.open.last().map_or(0, |open| open.key.end);
+            self.keys.truncate(start);
+            self.keys.push_str(row.key.unwrap_or_default());
+            self.open.push(Open { indent, key: start..self.keys.len(), inside });
         }
         hidden
+    }
+
+    fn key(&self, open: &Open) -> &str {
+        &self.keys[open.key.clone()]
     }
 
     fn note_document(&mut self, row: &Row) {
         let depth = self.open.len();
         let starts_anew = row.value == "---"
-            || (row.key == Some("metadata") && self.resource.as_ref().is_some_and(|(_, top)| depth <= *top));
+            || (row.key == Some("metadata") && self.resource.as_ref().is_some_and(|resource| depth <= resource.top));
         if starts_anew {
-            self.resource = self.file_type.clone().map(|name| (name, 0));
+            self.resource = self.file_type.clone();
         }
         self.config_kind.take_if(|(_, indent)| {
             starts_anew
                 || row.indent < *indent
                 || (row.key.is_none() && row.indent == *indent && !row.value.starts_with('#'))
         });
-        let in_metadata = self.open.last().is_some_and(|open| open.key == "metadata");
+        let in_metadata = || self.open.last().is_some_and(|open| self.key(open) == "metadata");
         match row.key {
-            Some("type") if in_metadata && row.scalar().ends_with(".dev") && self.spec_depth().is_none() => {
-                self.resource = Some((short_type(row.scalar()), depth - 1));
+            Some("type") if in_metadata() && row.scalar().ends_with(".dev") && self.spec_depth().is_none() => {
+                self.resource = Some(Resource::new(short_type(row.scalar()), depth - 1));
             }
             Some("kind") if self.follows_config_version || free_form::is_reviewed_kind(row.scalar()) => {
                 self.config_kind = Some((row.scalar().into(), row.indent));
@@ -114,38 +139,41 @@ impl Fields {
 
     /// How many of the open keys lead up to the resource's fields, if the row is among those.
     fn spec_depth(&self) -> Option<usize> {
-        let (_, top) = self.resource.as_ref()?;
-        self.open.get(*top).filter(|open| open.key == "spec").map(|_| top + 1)
+        let top = self.resource.as_ref()?.top;
+        self.open.get(top).filter(|open| self.key(open) == "spec").map(|_| top + 1)
     }
 
-    /// The resource's type, and the row's path in its spec.
-    fn spec_path<'a>(&'a self, row: &Row<'a>) -> Option<(&'a str, Vec<&'a str>)> {
-        let (name, top) = self.resource.as_ref()?;
-        let path = match self.spec_depth() {
-            Some(depth) => self.open[depth..].iter().map(|open| open.key.as_str()).chain(row.key).collect(),
-            None if self.open.len() == *top && row.key == Some("spec") => Vec::new(),
+    /// The resource, and the row's path in its spec.
+    fn spec_path<'a>(&'a self, row: &Row<'a>) -> Option<(&'a Resource, impl Iterator<Item = &'a str> + Clone)> {
+        let resource = self.resource.as_ref()?;
+        let (parents, key) = match self.spec_depth() {
+            Some(depth) => (&self.open[depth..], row.key),
+            None if self.open.len() == resource.top && row.key == Some("spec") => (&[][..], None),
             None => return None,
         };
-        Some((name, path))
+        Some((resource, parents.iter().map(|open| self.key(open)).chain(key)))
     }
 
     fn judge(&mut self, row: &Row) -> Inside {
         let holds_nothing = row.is_empty() && (!row.opens() || row.key.is_none());
         // In a list, numbers can be the bytes of a text.
-        let is_number = row.key.is_some() && row.value.trim_end_matches(',').parse::<f64>().is_ok();
-        let is_free_form = self.is_free_form(row);
-        let unreviewed = match self.spec_path(row).filter(|(name, _)| *name != "machineconfigs.config") {
+        let is_number = || row.key.is_some() && row.value.trim_end_matches(',').parse::<f64>().is_ok();
+        let follows_patch_path = self.follows_patch_path;
+        if let Some(key) = row.key {
+            self.follows_patch_path = key == "path" && free_form::is_patch_path(row.scalar());
+        }
+        let unreviewed = match self.spec_path(row).filter(|(resource, _)| resource.name != "machineconfigs.config") {
             _ if holds_nothing || row.value.starts_with('#') && row.key.is_none() => return Inside::Fields,
-            Some((name, path)) => match review(name, &path) {
+            Some((resource, path)) => match review(resource.known, path) {
                 Review::Secret => return Inside::Hidden,
-                _ if is_number || (row.opens() && !row.opens_text()) => return Inside::Fields,
+                _ if is_number() || (row.opens() && !row.opens_text()) => return Inside::Fields,
                 Review::Safe => return Inside::ShownText,
-                Review::Lacking => name.to_owned(),
+                Review::Lacking => resource.name.clone(),
             },
-            None if is_free_form => return Inside::Hidden,
+            None if self.is_free_form(row, follows_patch_path) => return Inside::Hidden,
             None => match self.config_kind.as_ref().filter(|(kind, _)| !free_form::is_reviewed_kind(kind)) {
                 Some(_)
-                    if is_number
+                    if is_number()
                         || (row.opens() && !row.opens_text())
                         || matches!(row.key, Some("kind" | "name" | "apiVersion")) =>
                 {
@@ -161,17 +189,16 @@ impl Fields {
         Inside::Hidden
     }
 
-    fn is_free_form(&mut self, row: &Row) -> bool {
+    fn is_free_form(&self, row: &Row, follows_patch_path: bool) -> bool {
         let Some(key) = row.key else { return false };
-        let follows_patch_path =
-            std::mem::replace(&mut self.follows_patch_path, key == "path" && free_form::is_patch_path(row.scalar()));
-        let parent = self.open.last().map(|open| open.key.as_str());
+        let parent = self.open.last().map(|open| self.key(open));
         let place = match &self.config_kind {
             Some((kind, indent)) if *indent == row.indent => Some(kind.as_str()),
             _ => parent,
         };
         // The id of Omni's join token is the token.
-        let is_token = key == "id" && self.resource.as_ref().is_some_and(|(name, _)| name.starts_with("jointoken"));
+        let is_token =
+            key == "id" && self.resource.as_ref().is_some_and(|resource| resource.name.starts_with("jointoken"));
         is_token
             || (key == "value" && follows_patch_path)
             || place.is_some_and(|place| free_form::is_free_form_in(place, key))
@@ -183,14 +210,12 @@ impl Fields {
         if row.value.len() < Credential::SHORTEST || row.is_empty() {
             return None;
         }
-        let reviewed = self.spec_path(row).and_then(|(name, path)| {
-            let (_, kind) = ResourceType::named(name)?
-                .credentials
-                .iter()
-                .find(|(pattern, _)| leads_to(pattern, &path) == Some(0))?;
+        let reviewed = self.spec_path(row).and_then(|(resource, path)| {
+            let (_, kind) =
+                resource.known?.credentials.iter().find(|(pattern, _)| leads_to(pattern, path.clone()) == Some(0))?;
             Credential::named(kind)
         });
-        let parent = |up: usize| self.open.iter().rev().nth(up).map_or("", |open| open.key.as_str());
+        let parent = |up: usize| self.open.iter().rev().nth(up).map_or("", |open| self.key(open));
         Credential::in_field(reviewed, [parent(1), parent(0)], row)
     }
 }
@@ -202,24 +227,26 @@ enum Review {
     Lacking,
 }
 
-fn review(resource: &str, path: &[&str]) -> Review {
-    match ResourceType::named(resource) {
-        Some(known) if known.secret.iter().any(|pattern| leads_to(pattern, path).is_some()) => Review::Secret,
-        Some(known) if known.safe.iter().any(|pattern| leads_to(pattern, path) == Some(0)) => Review::Safe,
+fn review<'a>(known: Option<&ResourceType>, path: impl Iterator<Item = &'a str> + Clone) -> Review {
+    match known {
+        Some(known) if known.secret.iter().any(|pattern| leads_to(pattern, path.clone()).is_some()) => Review::Secret,
+        Some(known) if known.safe.iter().any(|pattern| leads_to(pattern, path.clone()) == Some(0)) => Review::Safe,
         _ => Review::Lacking,
     }
 }
 
 /// How many keys of the path are left after the pattern, if it leads there.
-fn leads_to(pattern: &str, path: &[&str]) -> Option<usize> {
-    let mut keys = path.iter();
-    for step in pattern.split('.').filter(|step| !step.is_empty()) {
-        if step == "**" {
-            return Some(0);
+fn leads_to<'a>(mut pattern: &str, mut keys: impl Iterator<Item = &'a str>) -> Option<usize> {
+    while !pattern.is_empty() {
+        let (step, rest) = pattern.split_at(run_end(pattern, 0, |byte| byte != b'.'));
+        match step {
+            "" => {}
+            "**" => return Some(0),
+            _ => _ = keys.next().filter(|key| step == "*" || step == *key)?,
         }
-        keys.next().filter(|key| step == "*" || step == **key)?;
+        pattern = rest.get(1..).unwrap_or_default();
     }
-    Some(keys.len())
+    Some(keys.count())
 }
 
 /// Whether the value at a JSON pointer of a document may be shown.
@@ -227,7 +254,7 @@ pub fn is_shown(resource: &str, pointer: &str) -> bool {
     let path: Vec<&str> = pointer.split('/').skip(1).filter(|key| key.parse::<usize>().is_err()).collect();
     match path.split_first() {
         Some((&"spec", path)) if resource.contains('.') || ResourceType::named(resource).is_some() => {
-            review(resource, path) == Review::Safe
+            review(ResourceType::named(resource), path.iter().copied()) == Review::Safe
         }
         _ => !path.iter().any(|key| free_form::is_collection(key) || free_form::is_text(key)),
     }

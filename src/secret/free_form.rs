@@ -9,10 +9,27 @@ use super::found::{Found, Kind, line_end};
 use super::value::without_line_breaks;
 
 /// Free-form when they hold a map or a list.
-const COLLECTIONS: &str = "env environment environmentVariables variables data stringData binaryData extraHeaders \
-    extraManifestHeaders headers httpHeaders registryAuths clientIdentity overrides baseRuntimeSpecOverrides \
-    backendExtraConfig nodeAnnotations";
-const TEXTS: &str = "content contents inlineManifest manifest kubectl.kubernetes.io/last-applied-configuration";
+const COLLECTIONS: [&str; 17] = [
+    "env",
+    "environment",
+    "environmentVariables",
+    "variables",
+    "data",
+    "stringData",
+    "binaryData",
+    "extraHeaders",
+    "extraManifestHeaders",
+    "headers",
+    "httpHeaders",
+    "registryAuths",
+    "clientIdentity",
+    "overrides",
+    "baseRuntimeSpecOverrides",
+    "backendExtraConfig",
+    "nodeAnnotations",
+];
+const TEXTS: [&str; 5] =
+    ["content", "contents", "inlineManifest", "manifest", "kubectl.kubernetes.io/last-applied-configuration"];
 /// A parent key or document kind, and its free-form field.
 const BY_PLACE: [(&str, &str); 14] = [
     ("machine", "pods"),
@@ -47,11 +64,11 @@ const REVIEWED_KINDS: &str = "BGPInstance BlackholeRoute Bond Bridge CRIBaseRunt
     Veth Volume WatchdogTimer Wireguard Zswap";
 
 pub fn is_collection(key: &str) -> bool {
-    COLLECTIONS.split(' ').any(|known| known == key)
+    COLLECTIONS.contains(&key)
 }
 
 pub fn is_text(key: &str) -> bool {
-    TEXTS.split(' ').any(|known| known == key)
+    TEXTS.contains(&key)
 }
 
 pub fn is_free_form_in(place: &str, key: &str) -> bool {

@@ -3,40 +3,66 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
+use aho_corasick::{AhoCorasick, Input, MatchKind};
+use memchr::memmem::Finder;
 
 use super::found::{Found, Kind, is_name_byte, line_end, run_end, run_start};
-use super::naming::{HOST_STEMS, MAX_NAME_BYTES, Name, STEMS};
+use super::naming::{HOST_STEMS, MAX_NAME_BYTES, Name, SHORT_STEM, STEMS};
 use super::outline::Row;
 use super::value::{Reach, quote_at, values_at};
 
 /// How far apart the name and the value of a pair can stand.
 const PAIR_BYTES: usize = 300;
 
+/// Short flags mean a password only to certain programs.
+const PROGRAMS: [(&str, &[&str]); 4] =
+    [("curl ", &[" -u ", " --user "]), (" login ", &[" -p "]), ("sshpass", &[" -p "]), ("mysql", &[" -p"])];
+
 pub fn find(text: &str, is_strict: bool, found: &mut Found) {
-    static SECRETS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| stems(&STEMS));
-    static HOSTS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| stems(&HOST_STEMS));
-    for searcher in SECRETS.iter().chain(is_strict.then(|| HOSTS.as_ref()).flatten()) {
-        let mut resume = 0;
-        while let Some(hit) = searcher.find(aho_corasick::Input::new(text).range(resume..)) {
-            let start = run_start(text, hit.start(), MAX_NAME_BYTES, is_name_byte);
-            // The letter of an escape such as `\n` is no part of the name.
-            let start = start + usize::from(start < hit.start() && text[..start].ends_with('\\'));
-            resume = run_end(text, hit.end(), is_name_byte);
-            if let Some(name) = Name::judge(&text[start..resume], &text[..start], is_strict) {
-                let values = values_of(text, start..resume, name);
-                resume = values.iter().map(|value| value.end).fold(resume, usize::max);
-                found.extend(values.into_iter().map(|value| (value.clone(), kind_of(name, &text[value]))));
-            }
-        }
+    static SECRETS: LazyLock<Option<AhoCorasick>> =
+        LazyLock::new(|| searcher(STEMS.into_iter().chain(PROGRAMS.map(|(program, _)| program))));
+    static SHORT: LazyLock<Finder> = LazyLock::new(|| Finder::new(SHORT_STEM));
+    static HOSTS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| searcher(HOST_STEMS));
+    // A search that ignores case cannot use SIMD. This bit makes letters small, and `.` and space have it already.
+    let folded: Vec<u8> = text.bytes().map(|byte| byte | 0x20).collect();
+    let (mut stems, programs): (Vec<_>, Vec<_>) = hits(&SECRETS, &folded).partition(|(_, word)| *word < STEMS.len());
+    stems.extend(SHORT.find_iter(&folded).map(|at| (at, 0)));
+    stems.sort();
+    find_at_stems(text, stems.into_iter().map(|(at, _)| at), is_strict, found);
+    if is_strict {
+        find_at_stems(text, hits(&HOSTS, &folded).map(|(at, _)| at), is_strict, found);
     }
-    find_in_commands(text, found);
+    for (at, word) in programs {
+        find_in_command(text, at, PROGRAMS[word - STEMS.len()], found);
+    }
 }
 
-/// Spelt out, since a search that ignores case cannot use SIMD.
-fn stems(stems: &[&str]) -> Option<AhoCorasick> {
-    let spellings = |stem: &&str| [stem.to_string(), stem[..1].to_uppercase() + &stem[1..], stem.to_uppercase()];
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(stems.iter().flat_map(spellings)).ok()
+fn searcher(words: impl IntoIterator<Item = &'static str>) -> Option<AhoCorasick> {
+    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(words).ok()
+}
+
+/// Where each word starts, even within another, and which word it is.
+fn hits(searcher: &Option<AhoCorasick>, text: &[u8]) -> impl Iterator<Item = (usize, usize)> {
+    let next = move |from: usize| searcher.as_ref()?.find(Input::new(text).range(from..));
+    std::iter::successors(next(0), move |hit| next(hit.start() + 1)).map(|hit| (hit.start(), hit.pattern().as_usize()))
+}
+
+fn find_at_stems(text: &str, stems: impl Iterator<Item = usize>, is_strict: bool, found: &mut Found) {
+    let mut resume = 0;
+    for stem in stems {
+        if stem < resume {
+            continue;
+        }
+        let start = run_start(text, stem, MAX_NAME_BYTES, is_name_byte);
+        // The letter of an escape such as `\n` is no part of the name.
+        let start = start + usize::from(start < stem && text[..start].ends_with('\\'));
+        resume = run_end(text, stem, is_name_byte);
+        if let Some(name) = Name::judge(&text[start..resume], &text[..start], is_strict) {
+            let values = values_of(text, start..resume, name);
+            resume = values.iter().map(|value| value.end).fold(resume, usize::max);
+            found.extend(values.into_iter().map(|value| (value.clone(), kind_of(name, &text[value]))));
+        }
+    }
 }
 
 fn kind_of(name: Name, value: &str) -> Kind {
@@ -75,7 +101,7 @@ fn after_separator(text: &str, key: Range<usize>, name: Name) -> Option<Vec<Rang
     let is_spaced = text[from..].starts_with([' ', '\t', '\r', '\n']) || from == text.len();
     let line_start = run_start(text, key.start, 200, |byte| byte != b'\n');
     let lead = text.get(line_start..key.start).unwrap_or("x").trim_end_matches(['"', '\'']).trim_end_matches("export ");
-    let indent = Some(Row::of(&format!("{lead}x"))).filter(|row| row.value == "x").map(|row| row.indent);
+    let indent = Some(Row::of(&[lead, "x"].concat())).filter(|row| row.value == "x").map(|row| row.indent);
     let reach = match (separator, indent) {
         // `token= next=1` has no value, while `token = 1` does.
         ("=", _) if is_spaced && at == closed && !text[from..].starts_with(['\r', '\n']) => return Some(Vec::new()),
@@ -153,20 +179,16 @@ fn in_sentence(text: &str, end: usize, name: Name) -> Vec<Range<usize>> {
     values
 }
 
-/// Short flags mean a password only to certain programs.
-fn find_in_commands(text: &str, found: &mut Found) {
-    const FLAGS: [(&str, &str); 5] =
-        [(" -u ", "curl "), (" --user ", "curl "), (" -p ", " login "), (" -p ", "sshpass"), (" -p", "mysql")];
+fn find_in_command(text: &str, at: usize, (program, flags): (&str, &[&str]), found: &mut Found) {
+    if !text[at..].starts_with(program) {
+        return;
+    }
     let name = Name { written: "password", kind: Kind::Secret, is_password: true };
-    for (flag, program) in FLAGS {
-        for at in memchr::memmem::find_iter(text.as_bytes(), program) {
-            let command = &text[at..line_end(&text[..text.floor_char_boundary(at + PAIR_BYTES)], at)];
-            let starts = command.match_indices(flag).map(|(offset, _)| at + offset + flag.len());
-            for value in starts.flat_map(|start| values_at(text, start, name, Reach::Word)) {
-                let user =
-                    if program == "curl " { text[value.clone()].find(':').map(|colon| colon + 1) } else { Some(0) };
-                found.extend(user.map(|user| (value.start + user..value.end, Kind::Secret)));
-            }
-        }
+    let command = &text[at..line_end(&text[..text.floor_char_boundary(at + PAIR_BYTES)], at)];
+    let starts =
+        flags.iter().flat_map(|flag| command.match_indices(flag)).map(|(offset, flag)| at + offset + flag.len());
+    for value in starts.flat_map(|start| values_at(text, start, name, Reach::Word)) {
+        let user = if program == "curl " { text[value.clone()].find(':').map(|colon| colon + 1) } else { Some(0) };
+        found.extend(user.map(|user| (value.start + user..value.end, Kind::Secret)));
     }
 }

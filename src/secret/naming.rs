@@ -4,8 +4,8 @@ use super::found::Kind;
 
 pub const MAX_NAME_BYTES: usize = 80;
 
-/// A name that gives something away holds one of these, in lower case, capitalised or in upper case.
-pub const STEMS: [&str; 14] = [
+/// A name that gives something away holds one of these, or `SHORT_STEM`.
+pub const STEMS: [&str; 13] = [
     "pass",
     "token",
     "secret",
@@ -19,8 +19,9 @@ pub const STEMS: [&str; 14] = [
     "proctitle",
     "talos.config",
     "serial",
-    "ww",
 ];
+/// Searched for apart, since one needle of two bytes slows the search for all.
+pub const SHORT_STEM: &str = "ww";
 pub const HOST_STEMS: [&str; 4] = ["name", "node", "fqdn", "assettag"];
 
 const PASSWORDS: [&str; 5] = ["password", "passwords", "passwd", "passphrase", "pwd"];

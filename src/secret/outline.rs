@@ -1,6 +1,8 @@
 //! One line of YAML, indented JSON or a diff of either, read without a parser: people paste them cut, framed and mixed
 //! with prose, and a secret must not depend on its document being valid.
 
+use super::found::run_end;
+
 pub struct Row<'a> {
     /// In columns. List dashes, diff marks and frames count, so an item is always deeper than its list's key.
     pub indent: usize,
@@ -13,7 +15,8 @@ pub struct Row<'a> {
 
 impl<'a> Row<'a> {
     pub fn of(line: &'a str) -> Self {
-        let (mut at, mut indent, mut is_item) = (0, 0, false);
+        let spaces = run_end(line, 0, |byte| byte == b' ');
+        let (mut at, mut indent, mut is_item) = (spaces, spaces, false);
         loop {
             at += match line.as_bytes()[at..] {
                 [b' ' | b'\t', ..] | [b'+' | b'~' | b'>', b' ', ..] => 1,
@@ -49,8 +52,9 @@ impl<'a> Row<'a> {
 
     /// Nothing that could be a secret, or only a bracket.
     pub fn is_empty(&self) -> bool {
-        matches!(self.scalar(), "" | "[]" | "{}" | "{" | "[" | "}" | "]" | "null" | "true" | "false" | "<REDACTED>")
-            || self.scalar().starts_with(crate::text::STAND_IN_PREFIX)
+        let scalar = self.scalar();
+        matches!(scalar, "" | "[]" | "{}" | "{" | "[" | "}" | "]" | "null" | "true" | "false" | "<REDACTED>")
+            || scalar.starts_with(crate::text::STAND_IN_PREFIX)
     }
 }
 
@@ -58,7 +62,7 @@ fn split_key(content: &str) -> Option<(&str, &str)> {
     let (key, rest) = match content.as_bytes().first()? {
         quote @ (b'"' | b'\'') => content[1..].split_once(char::from(*quote))?,
         _ => {
-            let word = content.split(' ').next()?.strip_suffix(':')?;
+            let word = content[..run_end(content, 0, |byte| byte != b' ')].strip_suffix(':')?;
             (word, &content[word.len()..])
         }
     };

@@ -75,25 +75,28 @@ fn single(text: &str, start: usize, name: Name, reach: Reach) -> Option<(Range<u
     let is_error = || {
         has_error_word(line) || ["not found", "exceeded", "no such", "invalid"].iter().any(|words| line.contains(words))
     };
-    let (word, phrase) = (unquoted(line, false), unquoted(line, true));
+    let (word, phrase) = (|| unquoted(line, false), || unquoted(line, true));
     let value = match reach {
         _ if line.starts_with('{') && (line.len() == 1 || line.contains([':', '}'])) => return None,
-        _ if scheme > 0 => word,
+        _ if scheme > 0 => word(),
         _ if name.written.to_lowercase().ends_with("cookie") => line.split(['"', '\\']).next()?,
-        Reach::Word => word,
-        Reach::Field => phrase,
+        Reach::Word => word(),
+        Reach::Field => phrase(),
         Reach::Line(_) if name.kind != Kind::Host && !(line.contains(' ') && is_error()) => {
             line.split(" #").next()?.split(" -> ").next()?.trim_end().trim_end_matches(',')
         }
-        _ if name.is_password && !is_error() => phrase,
-        _ => Some(word).filter(|word| looks_chosen(word))?,
+        _ if name.is_password && !is_error() => phrase(),
+        _ => Some(word()).filter(|word| looks_chosen(word))?,
     };
     Some((start..start + value.len(), start + value.len())).filter(|_| !value.is_empty())
 }
 
 /// A quote, straight or curly, however deeply it is escaped.
 pub fn quote_at(text: &str, at: usize) -> Option<&str> {
-    let bare = text[at..].trim_start_matches("\\x5c").trim_start_matches('\\');
+    let mut bare = &text[at..];
+    if bare.starts_with('\\') {
+        bare = bare.trim_start_matches("\\x5c").trim_start_matches('\\');
+    }
     let quote = bare.chars().next().filter(|c| matches!(c, '"' | '\'' | '`' | '“' | '”' | '‘' | '’'))?;
     Some(&text[at..text.len() - bare.len() + quote.len_utf8()])
 }
