@@ -45,11 +45,17 @@ impl Masker {
 
     /// Masks the texts together, so that what one of them gives away is hidden in all. Line breaks are kept.
     pub fn mask_all(&mut self, texts: &mut [String]) {
+        self.mask_messages(texts, |_| &[]);
+    }
+
+    /// `stamped` tells, for the text at an index, which of its lines had a time stamp of their own.
+    pub(crate) fn mask_messages<'a>(&mut self, texts: &mut [String], stamped: impl Fn(usize) -> &'a [bool] + Sync) {
         if !self.is_on() {
             return;
         }
         let search = self.search(true);
-        let mut found: Vec<Found> = texts.par_iter().map(|text| search.everything(text)).collect();
+        let mut found: Vec<Found> =
+            texts.par_iter().enumerate().map(|(at, text)| search.everything_in_messages(text, stamped(at))).collect();
         let mut learned = Learned::default();
         for (text, found) in texts.iter().zip(&found) {
             found

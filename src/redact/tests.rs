@@ -230,3 +230,15 @@ fn stand_ins_keep_subnets_apart_and_members_inside() {
             .any(|start| net.starts_with(start)))
     );
 }
+
+#[test]
+fn a_stamped_message_is_not_the_rest_of_a_key() {
+    let text = format!("{:>80}\napplying the config", "id=q7Zk2Lm9Xw4Rt8Bn3Vc6Hy1Pd5Gs0JfAe2Ui7Ko4Ml9");
+    let second_line = |stamped: &[bool]| {
+        let mut texts = [text.clone()];
+        super::Masker::for_report(crate::vocabulary::Redact::Standard).mask_messages(&mut texts, |_| stamped);
+        texts[0].lines().nth(1).unwrap().to_owned()
+    };
+    assert_eq!(second_line(&[true, true]), "applying the config");
+    assert!(second_line(&[true, false]).starts_with("masked-key"));
+}

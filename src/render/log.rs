@@ -29,7 +29,8 @@ impl<'a> MaskedLog<'a> {
         let all: Vec<&Record> = all.collect();
         let labels = lines.iter().flat_map(|line| [line.node.unwrap_or("-"), line.source, line.path]).collect();
         let messages: Vec<&str> = all.iter().map(|record| record.message.as_str()).collect();
-        let (labels, messages) = masked_lines(labels, &messages, masker);
+        let stamped: Vec<bool> = all.iter().map(|record| record.stamp.is_some()).collect();
+        let (labels, messages) = masked_lines(labels, &messages, &stamped, masker);
         let mut messages: HashMap<*const Record, String> =
             all.iter().map(|record| std::ptr::from_ref(*record)).zip(messages).collect();
         let mut message = |line: &LogLine| {
@@ -83,12 +84,14 @@ impl<'a> MaskedLog<'a> {
 pub(super) fn masked_lines<'a>(
     labels: BTreeSet<&'a str>,
     messages: &[&str],
+    stamped: &[bool],
     masker: &mut Masker,
 ) -> (HashMap<&'a str, String>, Vec<String>) {
     let block = |lines: &[&str]| lines.iter().map(|line| line.replace('\n', " ")).collect::<Vec<_>>().join("\n");
     let mut texts: Vec<String> =
         labels.iter().map(|label| (*label).to_owned()).chain(messages.chunks(BLOCK_LINES).map(block)).collect();
-    masker.mask_all(&mut texts);
+    let stamped_in = |text: usize| stamped.chunks(BLOCK_LINES).nth(text.checked_sub(labels.len())?);
+    masker.mask_messages(&mut texts, |text| stamped_in(text).unwrap_or_default());
     let blocks = texts.split_off(labels.len());
     let mut lines = Vec::with_capacity(messages.len());
     blocks.into_iter().for_each(|block| lines.extend(block.split('\n').map(String::from)));

@@ -55,7 +55,7 @@ impl LogSummary {
         };
         let labels: BTreeSet<&str> = logs.iter().flat_map(|log| labels_of(log)).collect();
         let examples: Vec<&str> = tallies().map(|(_, tally)| tally.example.as_str()).collect();
-        let (labels, examples) = masked_lines(labels, &examples, masker);
+        let (labels, examples) = masked_lines(labels, &examples, &[], masker);
 
         let mut shares: HashMap<String, Vec<Share>> = HashMap::new();
         for ((log, tally), example) in tallies().zip(examples) {

@@ -23,6 +23,11 @@ pub struct Search {
 impl Search {
     /// All that patterns can find. A value that a colour code or a cut divides is found in pieces.
     pub fn everything(self, text: &str) -> Found {
+        self.everything_in_messages(text, &[])
+    }
+
+    /// A line that had a time stamp of its own is not the rest of the line before it.
+    pub fn everything_in_messages(self, text: &str, stamped: &[bool]) -> Found {
         let mut all = Found::new();
         let find = |text: &str, found: &mut Found| {
             self.find_named(text, found);
@@ -31,7 +36,9 @@ impl Search {
             free_form::find(text, found);
             addresses::find(text, self.is_strict, found);
         };
-        self.in_each_view(text, find, |_, kind, pieces| all.extend(pieces.into_iter().map(|piece| (piece, kind))));
+        self.in_each_view(text, stamped, find, |_, kind, pieces| {
+            all.extend(pieces.into_iter().map(|piece| (piece, kind)))
+        });
         all
     }
 
@@ -45,6 +52,7 @@ impl Search {
     pub fn learn(self, text: &str, learned: &mut Learned) {
         self.in_each_view(
             text,
+            &[],
             |text, found| self.find_named(text, found),
             |value, kind, pieces| {
                 learned.add(value, kind);
@@ -66,6 +74,7 @@ impl Search {
     fn in_each_view(
         self,
         text: &str,
+        stamped: &[bool],
         find: impl Fn(&str, &mut Found),
         mut take: impl FnMut(&str, Kind, Vec<Range<usize>>),
     ) {
@@ -83,7 +92,7 @@ impl Search {
         for (range, kind) in found_in(&plain) {
             take(&plain.text[range.clone()], kind, plain.pieces(range));
         }
-        let Some(joined) = self.may_be_cut.then(|| View::rejoined(&plain.text)).flatten() else { return };
+        let Some(joined) = self.may_be_cut.then(|| View::rejoined(&plain.text, stamped)).flatten() else { return };
         // Hosts are told by columns and word edges, which a join destroys.
         for (range, kind) in
             found_in(&joined).into_iter().filter(|(_, kind)| !matches!(kind, Kind::Host | Kind::Cluster))

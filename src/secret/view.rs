@@ -19,8 +19,8 @@ impl<'a> View<'a> {
         Self::without(text, colour_codes(text))
     }
 
-    /// Nothing if no line seems to be cut.
-    pub fn rejoined(text: &'a str) -> Option<Self> {
+    /// Nothing if no line seems to be cut. `stamped` tells the lines whose own time stamp has been taken off.
+    pub fn rejoined(text: &'a str, stamped: &[bool]) -> Option<Self> {
         let breaks: Vec<_> = line_breaks(text).collect();
         let starts = std::iter::once(0).chain(breaks.iter().map(|range| range.end));
         let ends = breaks.iter().map(|range| range.start).chain([text.len()]);
@@ -30,6 +30,7 @@ impl<'a> View<'a> {
             let (width, around) = (widths[at], &widths[at.saturating_sub(1)..at + 2]);
             let is_column = USUAL_WIDTHS.contains(&width) || around.iter().filter(|other| **other == width).count() > 1;
             width >= NARROWEST_TERMINAL
+                && stamped.get(at + 1) != Some(&true)
                 && widths[at + 1] <= width
                 && continues(
                     lines[at + 1],
