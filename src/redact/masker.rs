@@ -45,11 +45,17 @@ impl Masker {
 
     /// Masks the texts together, so that what one of them gives away is hidden in all. Line breaks are kept.
     pub fn mask_all(&mut self, texts: &mut [String]) {
+        self.mask_messages(texts, |_| &[]);
+    }
+
+    /// `stamped` tells, for the text at an index, which of its lines had a time stamp of their own.
+    pub(crate) fn mask_messages<'a>(&mut self, texts: &mut [String], stamped: impl Fn(usize) -> &'a [bool] + Sync) {
         if !self.is_on() {
             return;
         }
         let search = self.search(true);
-        let mut found: Vec<Found> = texts.par_iter().map(|text| search.everything(text)).collect();
+        let mut found: Vec<Found> =
+            texts.par_iter().enumerate().map(|(at, text)| search.everything_in_messages(text, stamped(at))).collect();
         let mut learned = Learned::default();
         for (text, found) in texts.iter().zip(&found) {
             found
@@ -172,6 +178,6 @@ fn is_plain(value: &str) -> bool {
 fn is_common(value: &str, kind: Kind) -> bool {
     let may_be_words =
         value.len() <= 40 && (kind == Kind::Host || value.bytes().filter(u8::is_ascii_digit).count() <= 3);
-    let mut places = memchr::memmem::find_iter(MATCHED_TEXT.as_bytes(), value);
-    may_be_words && places.any(|at| starts_word(MATCHED_TEXT, at) && ends_word(MATCHED_TEXT, at + value.len()))
+    let places = || memchr::memmem::find_iter(MATCHED_TEXT.as_bytes(), value);
+    may_be_words && places().any(|at| starts_word(MATCHED_TEXT, at) && ends_word(MATCHED_TEXT, at + value.len()))
 }
