@@ -105,9 +105,9 @@ fn a_harmless_signature_is_offered_as_harmless() {
 #[test]
 fn guesses_are_few() {
     let set = std::fs::read_to_string(project("testdata/guesses/tuning.tsv")).unwrap();
-    let lines: Vec<_> = set.lines().filter_map(|row| row.strip_prefix("elided\t")?.split_once('\t')).collect();
+    let lines: Vec<_> = set.lines().filter_map(|row| row.strip_prefix("reworded\t")?.split_once('\t')).collect();
     let all = lines.iter().map(|(_, line)| format!("{line}\n\n")).collect::<String>();
-    assert!((3..=5).contains(&guesses(&report(all)).len()));
+    assert_eq!(guesses(&report(all)).len(), 5);
     assert_eq!(guesses(&report("... x509: certificate signed by unknown authority\n")).len(), 3);
 }
 
