@@ -4,7 +4,7 @@ use super::index::{Index, Wording, is_failing, patterns_of, stems};
 use super::marks::{component, endings, tells_of_success};
 use super::words::{Kind, Stem, Word, words};
 use crate::record::is_elided;
-use crate::signature::Database;
+use crate::signature::{Database, Signature};
 
 /// Below this, a wording is not close.
 pub const CLOSE: f32 = 0.5;
@@ -18,6 +18,10 @@ const AMPLE_KEY: f32 = 1.0;
 /// Where a shortened line has the literal itself: the share of the key that it is taken to hold, and the proof that it adds.
 const KEY_AROUND_A_CUT: f32 = 0.85;
 const EXACT_LITERAL: f32 = 1.0;
+/// A literal this long, which hardly another signature has, makes a shortened line close whatever else stands in it.
+const TELLING_BYTES: usize = 16;
+const MOST_SHARING: usize = 2;
+const TOLD_BY_LITERAL: f32 = 0.55;
 const LEAST_BEYOND_GENERAL: f32 = 0.6;
 const STOCK_WEIGHT: f32 = 0.3;
 const NAME_WEIGHT: f32 = 0.4;
@@ -88,8 +92,18 @@ pub fn nearest<'a>(
         }
     }
     touched.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let is_told = |wording: &Wording| {
+        let looks_for_it = |signature: &&Signature| {
+            signature.matches.iter().flat_map(|condition| condition.contains.iter()).any(|own| own == wording.literal)
+        };
+        query.is_elided
+            && wording.literal.len() >= TELLING_BYTES
+            && query.text.contains(wording.literal)
+            && database.signatures.iter().filter(looks_for_it).count() <= MOST_SHARING
+    };
     let weigh = |(_, wording, of_key)| {
-        let likeness = likeness(index, query, &wording, of_key) * doubt(index, query, &wording);
+        let least = if is_told(&wording) { TOLD_BY_LITERAL } else { 0.0 };
+        let likeness = likeness(index, query, &wording, of_key).max(least) * doubt(index, query, &wording);
         (wording, likeness)
     };
     let mut weighed: Vec<_> = touched.into_iter().take(MOST_WEIGHED).map(weigh).collect();

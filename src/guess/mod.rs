@@ -80,6 +80,8 @@ impl<'a> Guesser<'a> {
         close.retain(|(wording, likeness)| {
             *likeness >= CLOSE && !is_ruled_out(wording, line, setting) && seen.insert(&wording.signature.id)
         });
+        // A general finding on a shortened line leaves the question open, so it sets no bar.
+        close.retain(|(wording, _)| !(wording.signature.general && is_settled(wording.signature)));
         let best = close.first().map_or(0.0, |(_, likeness)| *likeness);
         close.retain(|(wording, likeness)| *likeness >= NEARLY * best && !is_settled(wording.signature));
         let offer = |(wording, likeness): &(Wording, f32)| offer(wording, *likeness, &query, line.evidence, dossier);

@@ -68,7 +68,10 @@ pub fn with_procedures(fix: &str, audience: &Audience) -> String {
         if !told.contains(&name) {
             told.push(name);
             let paragraph = match fix.contains(&format!("{OPENING}{name}{ELSEWHERE}}}")) {
-                true => procedure.paragraph(&Audience { is_worker: false, ..audience.clone() }).replace("{node}", "<node>").replace("{healthy_control_plane}", "<healthy-node>"),
+                true => procedure
+                    .paragraph(&Audience { is_worker: false, ..audience.clone() })
+                    .replace("{node}", "<node>")
+                    .replace("{healthy_control_plane}", "<healthy-node>"),
                 false => procedure.paragraph(audience),
             };
             paragraphs += &format!("\n\n{paragraph}");
@@ -102,7 +105,10 @@ mod tests {
     #[test]
     fn no_node_is_filled_in_where_the_reporter_may_be_the_healthy_one() {
         let text = with_procedures("On the odd one, {procedure:rejoin-etcd@any}.", &Audience::default());
-        assert!(text.contains("`talosctl -n <node> reset") && !text.contains("{node}") && !text.contains('@'), "{text}");
+        assert!(
+            text.contains("`talosctl -n <node> reset") && !text.contains("{node}") && !text.contains('@'),
+            "{text}"
+        );
     }
 
     #[test]

@@ -210,3 +210,9 @@ fn a_long_chain_keeps_its_innermost_error() {
         formats(&paste).iter().for_each(|shown| assert!(shown.contains("the gizmo is purple"), "{shown}"));
     }
 }
+
+#[test]
+fn a_rare_literal_in_a_shortened_line_is_enough_for_a_guess() {
+    let line = "pull of registry.example.org/shop/cart stalled ... 10.0.0.7:40112->10.0.0.1:53: i/o timeout\n";
+    assert!(guesses(&report(line)).contains(&"dns-lookup-failing"));
+}
