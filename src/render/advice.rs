@@ -1,5 +1,7 @@
 //! A fix as the page sets it: paragraphs of prose, with the commands to run on lines of their own.
 
+pub use super::words::paragraphs;
+
 const PROGRAMS: [&str; 30] = [
     "talosctl",
     "talosdiag",
@@ -48,8 +50,9 @@ pub enum Block<'a> {
     Command(&'a str),
 }
 
-pub fn paragraphs(text: &str) -> impl Iterator<Item = &str> {
-    text.split("\n\n").map(str::trim).filter(|paragraph| !paragraph.is_empty())
+/// The heading and the rest of a risky procedure. The page folds it whole, so no command shows without its checks.
+pub fn procedure(paragraph: &str) -> Option<(&str, &str)> {
+    paragraph.split_once(". ").filter(|(heading, rest)| heading.starts_with("To ") && rest.starts_with("What is lost:"))
 }
 
 pub fn blocks<'a>(paragraph: &'a str) -> Vec<Block<'a>> {
@@ -70,7 +73,10 @@ pub fn blocks<'a>(paragraph: &'a str) -> Vec<Block<'a>> {
 /// Each "If" begins a line, since a reader wants only the case that fits.
 fn prose(text: &str) -> impl Iterator<Item = Block<'_>> {
     let is_in_prose = |at: &usize| text[..*at].matches('`').count().is_multiple_of(2);
-    let ends = text.match_indices(". If ").map(|(at, _)| at + 1).filter(is_in_prose).chain([text.len()]);
+    let opens_line = |at: &usize| {
+        [" If ", " Check first:", " Back up:", " Then:"].iter().any(|opening| text[*at..].starts_with(opening))
+    };
+    let ends = text.match_indices('.').map(|(at, _)| at + 1).filter(opens_line).filter(is_in_prose).chain([text.len()]);
     let mut start = 0;
     let lines: Vec<&str> = ends.map(|end| text[std::mem::replace(&mut start, end)..end].trim()).collect();
     lines.into_iter().filter(|line| !line.is_empty()).map(Block::Prose)

@@ -49,10 +49,13 @@ impl Verdict {
 
 fn root_clause(root: &Finding) -> String {
     let recurring = (root.state == State::Recurring).then(|| "recurring".to_owned());
+    // A title that blames one node must not read as if it held for them all.
+    let blames_one = root.nodes.len() > 1 && root.values.get("host").is_some_and(|host| root.title.contains(host));
+    let on = if blames_one { "seen on" } else { "on" };
     let place = match root.nodes.len() {
         0 => None,
-        1 | 2 => Some(format!("on {}", root.nodes.join(" and "))),
-        count => Some(format!("on {count} nodes")),
+        1 | 2 => Some(format!("{on} {}", root.nodes.join(" and "))),
+        count => Some(format!("{on} {count} nodes")),
     };
     let details: Vec<String> = recurring.into_iter().chain(place).collect();
     let title = root.title.trim_end_matches('.');

@@ -93,6 +93,18 @@ impl Audience {
         self.command(command).map_or_else(|| command.into(), |(own, _)| own)
     }
 
+    /// Less the sentences that open by naming versions which the node does not have.
+    pub fn fitting_sentences(&self, text: &str) -> String {
+        let bound = |sentence: &str, opening: &str| {
+            Minor::try_from(sentence.strip_prefix(opening)?.split_once(',')?.0.to_owned()).ok().zip(self.minor())
+        };
+        let fits = |sentence: &&str| {
+            bound(sentence, "From Talos ").is_none_or(|(since, own)| own >= since)
+                && bound(sentence, "Before Talos ").is_none_or(|(until, own)| own < until)
+        };
+        text.split_inclusive(". ").filter(fits).collect::<String>().trim().into()
+    }
+
     fn minor(&self) -> Option<Minor> {
         self.version.as_ref().map(|version| Minor(version.major, version.minor))
     }

@@ -52,8 +52,11 @@ impl Procedure {
         let further = if audience.is_worker { Default::default() } else { labelled(&self.control_plane) };
         let labels = ["What is lost", "Check first", "Back up", "Then"];
         let parts = labels.iter().zip(labelled(&self.parts)).zip(further);
-        let parts: Vec<String> =
-            parts.map(|((label, own), further)| format!("{label}: {}", format!("{own} {further}").trim())).collect();
+        let parts: Vec<String> = parts
+            .map(|((label, own), further)| {
+                format!("{label}: {}", audience.fitting_sentences(&format!("{own} {further}")))
+            })
+            .collect();
         audience.tailor(&format!("To {}. {}", self.phrase, parts.join(" ")))
     }
 }
@@ -109,6 +112,18 @@ mod tests {
             text.contains("`talosctl -n <node> reset") && !text.contains("{node}") && !text.contains('@'),
             "{text}"
         );
+    }
+
+    #[test]
+    fn a_procedure_has_only_the_steps_for_the_node_s_version() {
+        let on = |version: &str| {
+            with_procedures(
+                "{procedure:wipe-disk}.",
+                &Audience { version: version.parse().ok(), ..Audience::default() },
+            )
+        };
+        let forms = |text: String| (text.contains("wipe disk <disk>"), text.contains("--wipe-mode user-disks"));
+        assert_eq!(["1.8.4", "1.9.0", "unknown"].map(on).map(forms), [(false, true), (true, false), (true, true)]);
     }
 
     #[test]

@@ -8,6 +8,7 @@ mod rows;
 mod splitter;
 mod tables;
 mod yaml;
+mod yaml_event;
 
 pub use catalogue::{ResourceType, short_type};
 pub use document::{CONFIG, Document, Sink, Text, text_of};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::yaml::{Collection, Event, MAX_DEPTH};
+use super::yaml_event::{Collection, Event, MAX_DEPTH};
 
 const MAX_KEY_BYTES: usize = 1000;
 

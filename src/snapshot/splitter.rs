@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use super::catalogue::short_type;
 use super::document::{CONFIG, Document, Sink, Text, text_of};
+use super::yaml_event::MAX_DEPTH;
 use super::{plain_yaml, yaml};
 use crate::record::MAX_LINE_BYTES;
 
@@ -119,7 +120,7 @@ impl Splitter {
                 Some(fault) => fault.into(),
                 None => return self.deliver(chunk, value, sink),
             },
-            Err(yaml::Fault::TooDeep) => format!("is nested more than {} deep, the limit for YAML", yaml::MAX_DEPTH),
+            Err(yaml::Fault::TooDeep) => format!("is nested more than {} deep, the limit for YAML", MAX_DEPTH),
             Err(yaml::Fault::Malformed) if self.resource.is_some() || names_a_type(&chunk.text) => {
                 "is not valid YAML".into()
             }

@@ -7,8 +7,7 @@ use saphyr_parser::{Event as Parsed, Parser, ScalarStyle, ScanError};
 use serde_json::{Map, Value};
 
 use super::plain_yaml;
-
-pub const MAX_DEPTH: usize = 128;
+use super::yaml_event::{Collection, Event, MAX_DEPTH};
 
 /// By JSON pointer: the first and last line, from 0.
 pub type Places = FxHashMap<String, (usize, usize)>;
@@ -16,20 +15,6 @@ pub type Places = FxHashMap<String, (usize, usize)>;
 pub enum Fault {
     Malformed,
     TooDeep,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Collection {
-    List,
-    Map,
-}
-
-#[derive(Debug, PartialEq)]
-pub enum Event<'a> {
-    Start(Collection),
-    End,
-    Scalar { text: Cow<'a, str>, is_plain: bool, last_line: usize },
-    Alias,
 }
 
 /// Emits each event of one document with its line, from 0. An end has no line of its own.

@@ -48,6 +48,15 @@ test("commands stand apart with a button, and they and the Markdown can be copie
   assert.equal(await clipboard("Copied the Markdown"), talosdiag([demo, "-f", "markdown"]));
 }));
 
+test("a risky procedure opens as a whole", () => {
+  put("own/belt.toml", `id = "belt"\ntitle = "The belt is torn"\nseverity = "error"\ncause = "Age."\nfix = "Last, {procedure:wipe-var}."\n[[match]]\ncontains = "the belt is torn"\n`);
+  return inReport(["-", "--signatures", "own"], {}, async (page) => {
+    assert.equal(await page.locator(".lead .command:visible").count(), 0);
+    await page.locator(".lead details.paragraph summary").click();
+    assert.match(await page.locator(".lead details.paragraph").innerText(), /What is lost[^]*Check first[^]*Back up[^]*reset/);
+  }, "the belt is torn\n");
+});
+
 test("a fix of several paragraphs is shown whole, and a command that it forbids has no button", () => {
   const paragraphs = ["Oil the gears.", "First save them with `talosctl -n a etcd snapshot db`.", "Do not run `talosctl -n a reset` yet.", "Then run `talosctl -n a wipe disk sdb`.", "Last, check the loom."];
   put("own/gears.toml", `id = "gears"\ntitle = "The gears are dry"\nseverity = "error"\ncause = "No oil."\nfix = ${JSON.stringify(paragraphs.join("\n\n"))}\n[[match]]\ncontains = "the gears are grinding"\n`);
