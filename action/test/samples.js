@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { BINARY, PROJECT } from "./runner.js";
+import { PROJECT } from "./runner.js";
 
 export const tar = (folder) => execFileSync("tar", ["czf", "-", "-C", folder, "."]);
 
