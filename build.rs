@@ -1,8 +1,10 @@
-//! Embeds `signatures/` and `data/` in forms that need next to no work at start-up: the signatures as written, for
-//! `signatures show` and `check`, and as JSON lines without their tests; and each resource type as JSON of its own.
+//! Embeds `signatures/` and `data/` in forms that need next to no work at start-up: the signatures as JSON lines
+//! without their tests, and each resource type as JSON of its own. What few runs need is deflated.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::{env, error::Error, fmt::Write, fs, path::Path};
+use std::{env, error::Error, fmt::Write, fs, io, path::Path};
+
+use flate2::{Compression, read::DeflateEncoder};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -17,7 +19,7 @@ fn main() -> Outcome {
 }
 
 fn signatures(out: &Path) -> Outcome {
-    let (mut signatures, mut sources, mut matched) = (String::new(), String::from("&[\n"), String::new());
+    let (mut signatures, mut sources, mut matched) = (String::new(), String::new(), String::new());
     let mut samples = String::new();
     for entry in walkdir::WalkDir::new("signatures").sort_by_file_name() {
         let path = entry?.into_path();
@@ -31,13 +33,18 @@ fn signatures(out: &Path) -> Outcome {
         table.remove("test");
         table.extend(name.split('/').nth(1).map(|area| ("area".into(), area.into())));
         writeln!(signatures, "{}", serde_json::to_string(&table)?)?;
-        writeln!(sources, "({name:?}, {text:?}),")?;
+        write!(sources, "{name}\n{text}\0")?;
         matched_text(&table.into(), false, &mut matched);
     }
     fs::write(out.join("signatures.jsonl"), signatures)?;
-    fs::write(out.join("samples.txt"), samples)?;
+    write_deflated(&out.join("samples.deflate"), &samples)?;
     fs::write(out.join("matched.txt"), matched)?;
-    Ok(fs::write(out.join("sources.rs"), sources + "]")?)
+    write_deflated(&out.join("sources.deflate"), &sources)
+}
+
+fn write_deflated(path: &Path, text: &str) -> Outcome {
+    io::copy(&mut DeflateEncoder::new(text.as_bytes(), Compression::default()), &mut fs::File::create(path)?)?;
+    Ok(())
 }
 
 /// For guessing: the id and each line of a firing test that may hold a `contains` text once it is decoded.

@@ -17,6 +17,11 @@ pub fn lossy(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
 }
 
+/// Text that `build.rs` has deflated.
+pub fn inflated(bytes: &[u8]) -> String {
+    std::io::read_to_string(flate2::bufread::DeflateDecoder::new(bytes)).unwrap_or_default()
+}
+
 /// For a needle that is sought once in a line, where `memmem` would take longer to prepare than to search.
 pub fn find(line: &[u8], needle: &[u8]) -> Option<usize> {
     let Some(first) = needle.first() else { return Some(0) };

@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use crate::render::markdown_text;
-use crate::signature::{BUILTIN_SOURCES, Captures, Database, Signature, fill};
+use crate::signature::{Captures, Database, Signature, builtin_files, fill};
 use crate::vocabulary::Severity;
 
 pub fn catalogue(database: &Database) -> String {
+    let files = builtin_files();
     let mut areas: BTreeMap<&str, Vec<(&Signature, Option<&str>)>> = BTreeMap::new();
     for (index, signature) in database.signatures.iter().enumerate() {
-        let path = BUILTIN_SOURCES.get(index).map(|(path, _)| *path);
+        let path = files.get(index).map(|file| file.path.as_str());
         areas
             .entry(path.and_then(|path| path.split('/').nth(1)).unwrap_or("yours"))
             .or_default()

@@ -167,7 +167,8 @@ mod tests {
             findings(inputs)
                 != findings(&copies.iter().map(|data| Input::Bytes { name: "copy.zip", data }).collect::<Vec<_>>())
         };
-        let changed = signature::BUILTIN_SOURCES.par_iter().flat_map_iter(|(path, text)| {
+        let files = signature::builtin_files();
+        let changed = files.par_iter().flat_map_iter(|SignatureFile { path, text }| {
             let signature: Signature = toml::from_str(text).unwrap();
             let levels = [Redact::Standard, Redact::Strict].into_iter();
             let changed = levels.filter(|level| {
@@ -190,7 +191,7 @@ mod tests {
             };
             assert!(json(&filtered) == json(&unfiltered), "{name}");
         };
-        signature::BUILTIN_SOURCES.par_iter().for_each(|(path, text)| {
+        signature::builtin_files().par_iter().for_each(|SignatureFile { path, text }| {
             let signature: Signature = toml::from_str(text).unwrap();
             signature.tests.iter().flat_map(Test::cases).for_each(|test| assert_same(path, &inputs_of(&test)));
         });

@@ -8,7 +8,7 @@ use super::{output, setup};
 use crate::authoring;
 use crate::error::{Error, Result};
 use crate::render::{self, Terminal};
-use crate::signature::{self, BUILTIN_SOURCES, Database, SignatureFile};
+use crate::signature::{self, Database, SignatureFile, builtin_files};
 use crate::text::{self, counted, inert};
 
 const MAX_SAMPLE_BYTES: u64 = 64 * 1024;
@@ -42,10 +42,6 @@ pub fn run(arguments: &Signatures) -> Result<bool> {
         SignatureCommand::New { id, line, output } => start(&database, id, line.as_deref(), output.as_deref())?,
     }
     Ok(false)
-}
-
-fn builtin_files() -> Vec<SignatureFile> {
-    BUILTIN_SOURCES.iter().map(|(path, text)| SignatureFile { path: (*path).into(), text: (*text).into() }).collect()
 }
 
 fn check(named: &[PathBuf], added: &[PathBuf], is_strict: bool) -> Result<bool> {

@@ -8,7 +8,7 @@ use crate::record::Record;
 use crate::signature::{Condition, Database, Signature};
 
 /// A signature's id, a tab and a line of its tests, since the built-in signatures come without those.
-const BUILTIN_SAMPLES: &str = include_str!(concat!(env!("OUT_DIR"), "/samples.txt"));
+const BUILTIN_SAMPLES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/samples.deflate"));
 
 /// One `contains` text, with what its condition asks for besides.
 #[derive(Clone, Copy)]
@@ -51,7 +51,8 @@ pub struct Index {
 impl Index {
     pub fn new(database: &Database) -> Self {
         let mut builtin: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
-        for (id, line) in BUILTIN_SAMPLES.lines().filter_map(|row| row.split_once('\t')) {
+        let samples = crate::text::inflated(BUILTIN_SAMPLES);
+        for (id, line) in samples.lines().filter_map(|row| row.split_once('\t')) {
             builtin.entry(id).or_default().push(line);
         }
         let read = |(place, signature): (usize, &Signature)| {

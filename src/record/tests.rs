@@ -125,9 +125,9 @@ fn terraform_paragraphs_are_rejoined_but_not_its_lists() {
 #[test]
 fn unrelated_lines_are_seldom_joined() {
     const PASTES: usize = 10_000;
-    let tests = |(_, text): &(&str, &str)| toml::from_str::<crate::signature::Signature>(text).unwrap().tests;
+    let tests = |file: &crate::signature::SignatureFile| toml::from_str::<crate::signature::Signature>(&file.text).unwrap().tests;
     let samples: Vec<_> =
-        crate::signature::BUILTIN_SOURCES.iter().flat_map(tests).filter_map(|test| test.input).collect();
+        crate::signature::builtin_files().iter().flat_map(tests).filter_map(|test| test.input).collect();
     // Lines with a time are easily told apart, so only those without count.
     let is_hard = |line: &&str| !line.contains('\n') && !line.ends_with(':') && !shape::starts_record(line);
     let lines: Vec<&str> = samples.iter().map(|sample| sample.trim()).filter(is_hard).collect();

@@ -10,16 +10,20 @@ use super::{Signature, validate};
 use crate::error::{Error, Result};
 use crate::text;
 
-/// Each built-in signature's path and text.
-pub const BUILTIN_SOURCES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sources.rs"));
-
 /// The texts and patterns that the built-in conditions look for.
-pub const MATCHED_TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/matched.txt"));
+pub static MATCHED_TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/matched.txt"));
 
 #[derive(Clone)]
 pub struct SignatureFile {
     pub path: String,
     pub text: String,
+}
+
+/// The built-in signatures as written, in the database's order.
+pub fn builtin_files() -> Vec<SignatureFile> {
+    let all = text::inflated(include_bytes!(concat!(env!("OUT_DIR"), "/sources.deflate")));
+    let files = all.split('\0').filter_map(|file| file.split_once('\n'));
+    files.map(|(path, text)| SignatureFile { path: path.into(), text: text.into() }).collect()
 }
 
 /// Every `.toml` file below `folder`, or that file itself.

@@ -20,7 +20,7 @@ pub use audience::Audience;
 pub use condition::{Captures, Condition, LineMatch, anchor, fits_source};
 pub use language::{Expectation, List, Scope, Signature, Subject, Test};
 pub use lists::lists;
-pub use load::{BUILTIN_SOURCES, MATCHED_TEXT, SignatureFile, parse, read_folder};
+pub use load::{MATCHED_TEXT, SignatureFile, builtin_files, parse, read_folder};
 pub use procedure::{named_in as procedures_in, procedures, with_procedures};
 pub use suspect::Suspect;
 pub use values::Duration;
