@@ -10,6 +10,9 @@ use super::holdings::Holdings;
 use super::{Contents, Finding, NoticeKind, State};
 use crate::scan::OTHERS;
 use crate::text::{counted, listed};
+use crate::vocabulary::display_as_json;
+
+display_as_json!(Change);
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

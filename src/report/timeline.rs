@@ -4,6 +4,9 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::Evidence;
+use crate::vocabulary::display_as_json;
+
+display_as_json!(Axis, MarkKind);
 
 /// What a span's numbers count: milliseconds since 1970, milliseconds since the first boot shown, or lines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]

@@ -1,7 +1,29 @@
 //! The one sentence at the top.
 
-use super::{Contents, Finding, State, Status, Verdict};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::{Contents, Finding, State};
 use crate::text::{counted, listed};
+use crate::vocabulary::display_as_json;
+
+display_as_json!(Status);
+
+#[derive(Default, Serialize, JsonSchema)]
+pub struct Verdict {
+    pub status: Status,
+    /// One sentence.
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Problems,
+    #[default]
+    Inconclusive,
+    Healthy,
+}
 
 impl Verdict {
     pub fn of(report: &Contents) -> Self {
