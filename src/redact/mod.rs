@@ -2,6 +2,8 @@
 
 mod bundle;
 mod finish;
+mod hidden_fields;
+mod input_texts;
 mod masker;
 mod provenance;
 mod stand_ins;
