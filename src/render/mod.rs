@@ -3,7 +3,7 @@
 mod advice;
 mod assets;
 mod changes;
-mod guesses;
+mod diff;
 mod html;
 mod investigation;
 mod log;
@@ -22,13 +22,14 @@ mod words;
 
 use std::io::{self, Write};
 
+pub use diff::differences;
 pub use html::write as page;
 pub use log::MaskedLog;
 pub use log_summary::LogSummary;
 pub use markdown::plain as markdown_text;
 pub use signatures::{signature_json, signature_page, signature_table};
 pub use table::table;
-pub use terminal::{Terminal, differences, summary, text};
+pub use terminal::{Terminal, summary, text};
 pub use triage::{Triage, TriageRow};
 pub use words::{masked_counts, unreviewed_note};
 

@@ -1,6 +1,5 @@
 //! Where an error comes from, as labelled rows that each format sets in its own way.
 
-use super::terminal::{DIM, Page};
 use crate::report::{Component, ComponentKind, Printed, Provenance};
 use crate::text::counted;
 
@@ -25,22 +24,10 @@ impl Provenance {
     pub(super) fn rows(&self) -> Vec<Row> {
         self.component.iter().flat_map(component_rows).chain(self.source.iter().flat_map(source_rows)).collect()
     }
-
-    pub(super) fn write(&self, page: &mut Page, indent: &str) {
-        for row in self.rows() {
-            let parts: Vec<&str> = row.parts.iter().map(Part::text).collect();
-            let lead = format!("{indent}{}: ", row.label);
-            match row.parts[..] {
-                // A command or a link must survive being copied.
-                [Code(_) | Link(_)] => page.unwrapped(&lead, &parts.concat(), DIM),
-                _ => page.paragraph(&lead, &parts.join(" "), DIM),
-            }
-        }
-    }
 }
 
 impl Part {
-    fn text(&self) -> &str {
+    pub fn text(&self) -> &str {
         let (Words(text) | Code(text) | Link(text)) = self;
         text
     }

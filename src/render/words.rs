@@ -147,6 +147,14 @@ impl Report {
         )
     }
 
+    /// The unmatched lines, less those of the first `shown` ongoing errors, which the summary has named already.
+    pub(super) fn unmatched_besides_errors(&self, shown: usize) -> Vec<&Evidence> {
+        let quoted =
+            || self.unknown.iter().filter(|unknown| unknown.ongoing).take(shown).flat_map(|unknown| &unknown.evidence);
+        let is_quoted = |line: &Evidence| quoted().any(|quote| (&quote.path, quote.line) == (&line.path, line.line));
+        self.unmatched.iter().filter(|line| !is_quoted(line)).collect()
+    }
+
     /// Findings that are neither an open cause nor folded under one.
     pub(super) fn other_findings(&self) -> Vec<&Finding> {
         let causes: Vec<&str> = self.causes().map(|cause| cause.key.as_str()).collect();
