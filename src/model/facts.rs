@@ -10,6 +10,10 @@ use super::kubernetes::Readiness;
 use super::node::Node;
 use super::status::Health;
 use crate::time::Millis;
+use Nature::*;
+
+/// Of members and of pods. Each node lists all the others, so without a limit the facts grow with their square.
+const MAX_LISTED: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -38,7 +42,7 @@ impl Group {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Nature {
+pub enum Nature {
     /// Nodes are expected to agree on it.
     Shared,
     /// The same, among control planes.
@@ -54,7 +58,7 @@ pub struct Fact<'a> {
     pub name: String,
     pub value: String,
     pub proof: Proof<'a>,
-    nature: Nature,
+    pub(super) nature: Nature,
 }
 
 impl Fact<'_> {
@@ -88,8 +92,6 @@ fn words(parts: impl IntoIterator<Item = Option<String>>) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-use Nature::*;
-
 impl<'a> Node<'a> {
     /// `etcd_names` gives the host names of etcd's members.
     pub fn facts(&self, etcd_names: &BTreeMap<String, String>) -> Vec<Fact<'a>> {
@@ -102,22 +104,7 @@ impl<'a> Node<'a> {
         sheet.group = Group::Services;
         self.service_facts(&mut sheet);
         sheet.group = Group::Etcd;
-        sheet.note(Own, "etcd member id", &self.etcd.member_id);
-        sheet.note(Own, "etcd addresses", &self.etcd.advertised.joined());
-        sheet.note(OfControlPlanes, "etcd voters", &self.etcd.voters());
-        sheet.note(OfControlPlanes, "etcd has a leader", &self.etcd.has_leader);
-        let members: BTreeMap<&str, _> = self
-            .etcd
-            .mentioned
-            .iter()
-            .chain(self.etcd.members.iter())
-            .map(|member| (member.id.as_str(), member))
-            .collect();
-        for (id, member) in members {
-            let parts =
-                [etcd_names.get(id.trim_start_matches('0')).cloned(), member.is_learner.then(|| "learner".into())];
-            sheet.put(Volatile, format!("etcd member {id}"), &member.proof, words(parts));
-        }
+        self.etcd_facts(&mut sheet, etcd_names);
         sheet.group = Group::Kubernetes;
         self.kubernetes_facts(&mut sheet);
         sheet.group = Group::Extensions;
@@ -223,7 +210,7 @@ impl<'a> Node<'a> {
             "discovered members",
             &self.members.first().map(|first| first.proving(self.members.len())).into(),
         );
-        for member in self.members.iter().take(MAX_MEMBERS) {
+        for member in self.members.iter().take(MAX_LISTED) {
             let parts = [
                 member.role.map(|role| role.to_string()),
                 member.talos.as_ref().map(|release| format!("Talos ({})", release.tag)),
@@ -283,6 +270,25 @@ impl<'a> Node<'a> {
         }
     }
 
+    fn etcd_facts(&self, sheet: &mut Sheet<'a>, etcd_names: &BTreeMap<String, String>) {
+        sheet.note(Own, "etcd member id", &self.etcd.member_id);
+        sheet.note(Own, "etcd addresses", &self.etcd.advertised.joined());
+        sheet.note(OfControlPlanes, "etcd voters", &self.etcd.voters());
+        sheet.note(OfControlPlanes, "etcd has a leader", &self.etcd.has_leader);
+        let members: BTreeMap<&str, _> = self
+            .etcd
+            .mentioned
+            .iter()
+            .chain(self.etcd.members.iter())
+            .map(|member| (member.id.as_str(), member))
+            .collect();
+        for (id, member) in members {
+            let parts =
+                [etcd_names.get(id.trim_start_matches('0')).cloned(), member.is_learner.then(|| "learner".into())];
+            sheet.put(Volatile, format!("etcd member {id}"), &member.proof, words(parts));
+        }
+    }
+
     fn kubernetes_facts(&self, sheet: &mut Sheet<'a>) {
         let kubernetes = &self.kubernetes;
         if let Some(object) = kubernetes.node.cited() {
@@ -330,7 +336,7 @@ impl<'a> Node<'a> {
                 words([Some(pod.phase.clone()), pod.reason.clone()]),
             );
         }
-        for pod in kubernetes.pods.iter().filter(|pod| pod.is_down()).take(MAX_MEMBERS) {
+        for pod in kubernetes.pods.iter().filter(|pod| pod.is_down()).take(MAX_LISTED) {
             sheet.put(
                 Volatile,
                 format!("pod {}", pod.name),
@@ -339,43 +345,4 @@ impl<'a> Node<'a> {
             );
         }
     }
-}
-
-/// Each node lists all the others, so without a limit the facts grow with the square of their number.
-const MAX_MEMBERS: usize = 50;
-
-type ByNode<'f> = Vec<(usize, Option<&'f Fact<'f>>)>;
-
-/// The facts on which the nodes are expected to agree and do not: group, name, and each node's value. A node that
-/// shows nothing of a fact's kind is left out of it, since unknown is no difference.
-pub fn differences<'f>(nodes: &[(&Node, &'f [Fact])]) -> Vec<(Group, &'f str, ByNode<'f>)> {
-    let mut by_name: BTreeMap<(Group, &str), BTreeMap<usize, &Fact>> = BTreeMap::new();
-    for (index, (_, facts)) in nodes.iter().enumerate() {
-        for fact in facts.iter().filter(|fact| matches!(fact.nature, Shared | OfControlPlanes)) {
-            by_name.entry((fact.group, &fact.name)).or_default().insert(index, fact);
-        }
-    }
-    let differing = by_name.into_iter().filter_map(|((group, name), facts)| {
-        let nature = facts.values().next()?.nature;
-        let would_show = |node: &Node| {
-            let is_whole = match name.split(' ').next() {
-                Some("extension") => node.identity.extensions.is_whole,
-                Some("link") => node.network.links.is_whole,
-                Some("disk") => node.storage.disks.is_whole,
-                Some("volume") => node.storage.volumes.is_whole,
-                Some("service") if name != "service subnets" => node.status.services.is_whole,
-                Some("unmet" | "diagnostic") => node.status.unmet.is_whole,
-                Some("shared") => node.network.shared_addresses.is_whole,
-                _ => name == "time sync disabled" && node.network.is_time_sync_disabled.get().is_some(),
-            };
-            is_whole && (nature == Shared || node.is_control_plane())
-        };
-        let values: Vec<_> = (0..nodes.len())
-            .filter(|index| facts.contains_key(index) || would_show(nodes[*index].0))
-            .map(|index| (index, facts.get(&index).copied()))
-            .collect();
-        let text = |(_, fact): &(usize, Option<&'f Fact>)| fact.map(|fact| &fact.value);
-        values.iter().any(|value| text(value) != text(&values[0])).then_some((group, name, values))
-    });
-    differing.collect()
 }
