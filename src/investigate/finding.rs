@@ -1,9 +1,13 @@
-//! A candidate becomes the finding that a report shows.
+//! Ranked cases become the findings that a report shows.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use rayon::prelude::*;
 
 use super::case::Case;
+use super::causes::Causes;
 use super::path::Paths;
+use super::ranks::Ranked;
 use super::{advice, audience, comparison, episodes, evidence};
 use crate::diagnose::clock::utc;
 use crate::diagnose::dossier::Dossier;
@@ -11,9 +15,40 @@ use crate::report::{self, Finding};
 use crate::scan::OTHERS;
 use crate::vocabulary::Severity;
 
+/// In their order, each with its key, its causes and its root.
+pub fn all(dossier: &Dossier, paths: &Paths, cases: &[Case], causes: &Causes, order: &[Ranked]) -> Vec<Finding> {
+    let mut findings: Vec<Finding> = order
+        .par_iter()
+        .map(|ranked| Finding { blocks: ranked.blocks, ..cases[ranked.index].finding(dossier, paths) })
+        .collect();
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    for finding in &mut findings {
+        let number = uses.entry(finding.id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
+        finding.key = if *number == 1 { finding.id.clone() } else { format!("{}--{number}", finding.id) };
+    }
+    for (position, ranked) in order.iter().enumerate() {
+        let root = order.iter().position(|other| other.ancestors.is_empty() && ranked.ancestors.contains(&other.index));
+        findings[position].root = root.map(|at| findings[at].key.clone());
+        // A signature that names its symptom has a fix that covers it, unless the damage lasts.
+        let own = cases[ranked.index].signature;
+        findings[position].needs_own_fix &=
+            own.leaves_damage() || !ranked.ancestors.iter().any(|&cause| cases[cause].signature.explains(&own.id));
+        for id in order
+            .iter()
+            .filter(|other| causes.0[ranked.index].contains(&other.index))
+            .map(|other| &cases[other.index].signature.id)
+        {
+            if !findings[position].caused_by.contains(id) {
+                findings[position].caused_by.push(id.clone());
+            }
+        }
+    }
+    findings
+}
+
 impl Case<'_> {
-    /// Its key and causes are left to the ranking.
-    pub fn finding(&self, dossier: &Dossier, paths: &Paths) -> Finding {
+    /// Its key and causes are left to [`all`].
+    fn finding(&self, dossier: &Dossier, paths: &Paths) -> Finding {
         let (signature, lead) = (self.signature, &self.occurrences[0]);
         let (mut evidence, mut values) = evidence::of(dossier, paths, self);
         let mut seen = BTreeSet::new();
@@ -113,7 +148,7 @@ impl Case<'_> {
     }
 
     fn subjects(&self) -> Vec<(Option<String>, bool)> {
-        let mut subjects = std::collections::BTreeMap::new();
+        let mut subjects = BTreeMap::new();
         for occurrence in &self.occurrences {
             *subjects.entry(occurrence.subject.map(str::to_owned)).or_default() |= occurrence.state.is_open();
         }

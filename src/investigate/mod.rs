@@ -12,6 +12,7 @@ mod episodes;
 mod evidence;
 mod finding;
 mod held;
+mod last_errors;
 mod layers;
 mod leads;
 mod lone_line;
@@ -21,8 +22,6 @@ mod ranks;
 mod silenced;
 mod suspects;
 mod timing;
-
-use std::collections::HashMap;
 
 use rayon::prelude::*;
 
@@ -34,7 +33,7 @@ use crate::diagnose::occurrence::Occurrence;
 use crate::diagnose::{Dossier, Filter, candidate, clock, exposure, judge, notices, overview, unknown};
 use crate::error::Result;
 use crate::model;
-use crate::report::{Contents, Draft, Finding, Redaction, Shows, Verdict};
+use crate::report::{Contents, Draft, Redaction, Shows, Verdict};
 use crate::scan::Matcher;
 use crate::signature::{Database, List};
 use crate::vocabulary::{Redact, Severity};
@@ -42,7 +41,6 @@ pub use advice::untested;
 use case::Case;
 use causes::Causes;
 use path::Paths;
-use ranks::Ranked;
 
 pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level: Redact) -> Result<Draft> {
     let (database, selection) = (matcher.database, filter.resolve(dossier)?);
@@ -91,7 +89,7 @@ pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level:
     leads::assign(dossier, &paths, &mut cases);
     let causes = Causes::link(dossier, &paths, &cases);
     let order = ranks::rank(dossier, &paths, &cases, &causes);
-    let mut findings = findings(dossier, &paths, &cases, &causes, &order);
+    let mut findings = finding::all(dossier, &paths, &cases, &causes, &order);
     lone_line::add_caveats(database, dossier, &mut findings);
 
     let notices = notices::of(dossier, filter);
@@ -154,35 +152,4 @@ fn ignored_problems(database: &Database, filter: &Filter, occurrences: &[Occurre
         })
     };
     filter.ignored.iter().filter(is_open_problem).cloned().collect()
-}
-
-/// In their order, each with its key, its causes and its root.
-fn findings(dossier: &Dossier, paths: &Paths, cases: &[Case], causes: &Causes, order: &[Ranked]) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = order
-        .par_iter()
-        .map(|ranked| Finding { blocks: ranked.blocks, ..cases[ranked.index].finding(dossier, paths) })
-        .collect();
-    let mut uses: HashMap<String, usize> = HashMap::new();
-    for finding in &mut findings {
-        let number = uses.entry(finding.id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
-        finding.key = if *number == 1 { finding.id.clone() } else { format!("{}--{number}", finding.id) };
-    }
-    for (position, ranked) in order.iter().enumerate() {
-        let root = order.iter().position(|other| other.ancestors.is_empty() && ranked.ancestors.contains(&other.index));
-        findings[position].root = root.map(|at| findings[at].key.clone());
-        // A signature that names its symptom has a fix that covers it, unless the damage lasts.
-        let own = cases[ranked.index].signature;
-        findings[position].needs_own_fix &=
-            own.leaves_damage() || !ranked.ancestors.iter().any(|&cause| cases[cause].signature.explains(&own.id));
-        for id in order
-            .iter()
-            .filter(|other| causes.0[ranked.index].contains(&other.index))
-            .map(|other| &cases[other.index].signature.id)
-        {
-            if !findings[position].caused_by.contains(id) {
-                findings[position].caused_by.push(id.clone());
-            }
-        }
-    }
-    findings
 }
