@@ -7,6 +7,7 @@ use chrono::{NaiveDate, NaiveDateTime, NaiveTime};
 use super::clock::Point;
 use super::dossier::Dossier;
 use super::file::{NAMELESS, NodeId};
+use super::nodes::Node;
 use crate::error::{Error, Result};
 use crate::time::{self, DAY, Millis};
 use crate::{record, text};
@@ -104,6 +105,10 @@ impl Filter {
 impl Selection {
     pub fn has_node(&self, node: NodeId) -> bool {
         self.nodes.is_empty() || node == NAMELESS || self.nodes.contains(&node)
+    }
+
+    pub fn nodes<'a>(&'a self, dossier: &'a Dossier) -> impl Iterator<Item = (NodeId, &'a Node<'a>)> {
+        dossier.nodes.iter().enumerate().filter(|(id, _)| self.has_node(*id))
     }
 
     /// What has no time cannot be ruled out.

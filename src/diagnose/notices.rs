@@ -2,17 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::absent::{Absent, absent_nodes};
 use super::dossier::Dossier;
 use super::exposure;
 use super::file::File;
 use super::filter::Filter;
 use super::history::JUST_BOOTED;
 use super::nodes::Node;
-use super::overview::is_wrapped;
+use super::timeline::is_wrapped;
 use crate::input::Kind;
 use crate::report::{Notice, NoticeKind};
 use crate::text::{counted, listed};
-use crate::vocabulary::{Role, Source};
+use crate::vocabulary::Source;
 
 const MAX_OF_A_KIND: usize = 20;
 
@@ -102,57 +103,6 @@ pub fn of(dossier: &Dossier, filter: &Filter) -> Notices {
     }
     all.extend(texts.into_iter().map(|text| NoticeKind::Remark.of(text)));
     Notices { all, complete, doubt }
-}
-
-/// A node that discovery or Kubernetes knows of, and of which the bundle has no files.
-pub struct Absent {
-    pub name: String,
-    pub address: Option<String>,
-    pub is_ready: Option<bool>,
-    pub is_control_plane: bool,
-}
-
-pub fn absent_nodes(dossier: &Dossier) -> Vec<Absent> {
-    let cluster = &dossier.cluster;
-    if !dossier.nodes.iter().any(|node| node.is_captured) {
-        return Vec::new();
-    }
-    let listed =
-        dossier.nodes.iter().zip(&cluster.nodes).filter(|(node, _)| !node.is_captured).filter_map(|(_, model)| {
-            Some(Absent {
-                name: model.kubernetes.node.get()?.name.clone(),
-                address: model.node_ip().get().map(ToString::to_string),
-                is_ready: model.is_ready().get().copied(),
-                is_control_plane: model.is_control_plane(),
-            })
-        });
-    let is_known = |name: &str| {
-        dossier
-            .nodes
-            .find(name)
-            .is_some_and(|node| dossier.nodes[node].is_captured || cluster.nodes[node].kubernetes.node.get().is_some())
-    };
-    let unlisted = cluster.members().filter(|member| {
-        let short = member.hostname.split('.').next().unwrap_or_default();
-        !is_known(&member.hostname)
-            && !is_known(short)
-            && !member.addresses.iter().any(|address| is_known(&address.to_string()))
-    });
-    let discovered = unlisted.map(|member| {
-        // The shared address may move before the command is run.
-        let endpoint =
-            cluster.nodes[dossier.nodes.of(&dossier.files[member.proof.file], None)].kubernetes.endpoint_address();
-        let own = member.addresses.iter().find(|address| Some(*address) != endpoint.get()).or(member.addresses.first());
-        Absent {
-            name: member.hostname.clone(),
-            address: own.map(ToString::to_string),
-            is_ready: None,
-            is_control_plane: member.role == Some(Role::Controlplane),
-        }
-    });
-    let mut absent: Vec<_> = listed.chain(discovered).collect();
-    absent.sort_by_key(|node| (node.is_ready == Some(true), node.is_ready.is_none()));
-    absent
 }
 
 fn absence_notice(absent: &[Absent]) -> Option<String> {

@@ -30,7 +30,7 @@ use crate::diagnose::evidence::Quoted;
 use crate::diagnose::file::NAMELESS;
 use crate::diagnose::index::Index;
 use crate::diagnose::occurrence::Occurrence;
-use crate::diagnose::{Dossier, Filter, candidate, clock, exposure, judge, notices, overview, unknown};
+use crate::diagnose::{Dossier, Filter, candidate, clock, exposure, judge, notices, overview, timeline, unknown};
 use crate::error::Result;
 use crate::model;
 use crate::report::{Contents, Draft, Redaction, Shows, Verdict};
@@ -114,8 +114,8 @@ pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level:
         unknown_omitted,
         facts,
         differences,
-        coverage: overview::coverage(dossier, &selection),
-        marks: overview::marks(dossier, &selection),
+        coverage: timeline::coverage(dossier, &selection),
+        marks: timeline::marks(dossier, &selection),
         redaction: Redaction { level, unreviewed: exposure::unreviewed(dossier), ..Redaction::default() },
         credentials: exposure::to_rotate(dossier),
         ignored,

@@ -2,8 +2,8 @@
 
 use super::case::Case;
 use super::{audience, held};
+use crate::diagnose::absent::absent_nodes;
 use crate::diagnose::dossier::Dossier;
-use crate::diagnose::notices::absent_nodes;
 use crate::report::{Finding, Next, Outcome};
 use crate::signature::Captures;
 use crate::vocabulary::Layer;
