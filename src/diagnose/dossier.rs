@@ -71,7 +71,7 @@ impl<'a> Dossier<'a> {
             let logs: Vec<_> = dossier.logs_of(&dossier.nodes[node]).collect();
             let model = &dossier.cluster.nodes[node];
             let clock = calibrate::clock_of(Some(model).filter(|_| dossier.nodes[node].is_captured), &logs);
-            dossier.nodes[node].talos = model.identity.talos.get().cloned();
+            dossier.nodes[node].release = model.identity.talos.get().cloned();
             dossier.cluster.moments[node] = Moment { capture: clock.capture, boot: clock.boot };
             dossier.nodes[node].clock = clock;
         }

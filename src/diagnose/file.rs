@@ -23,6 +23,10 @@ impl<'a> File<'a> {
         self.entry.kind == Kind::Loose
     }
 
+    pub fn is_from_omni(&self) -> bool {
+        self.entry.path.starts_with("omni/")
+    }
+
     /// A paste has no source, so it goes by its name.
     pub fn label(&self) -> &'a str {
         self.source().map_or(&self.entry.path, Source::name)

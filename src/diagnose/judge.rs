@@ -16,7 +16,6 @@ use super::state;
 
 use crate::scan::{BURST_GAP, Sample, is_logged_once};
 use crate::signature::{Condition, Database, List, Signature, SignatureId};
-use crate::vocabulary::Role;
 
 /// The signatures whose conditions held for each node of each input, and which therefore keep their lines.
 pub type Claimed = HashSet<(SignatureId, NodeInput)>;
@@ -76,7 +75,7 @@ fn judge<'a>(
 ) -> Option<Occurrence<'a>> {
     let dossier = history.dossier;
     let node = &dossier.nodes[occurrence.origin.node];
-    if !applies_to(signature, node.version(), dossier.cluster.nodes[occurrence.origin.node].role()) {
+    if !signature.applies_to(node.version().as_ref(), dossier.cluster.nodes[occurrence.origin.node].role()) {
         return None;
     }
 
@@ -114,12 +113,6 @@ fn judge<'a>(
     occurrence.about =
         signature.about.as_ref().and_then(|name| dossier.find_node(occurrence.last_sample()?.captures.get(name)?));
     Some(occurrence)
-}
-
-/// A limit excludes only what is known to lie outside it.
-fn applies_to(signature: &Signature, version: Option<semver::Version>, role: Option<Role>) -> bool {
-    let fits_version = signature.versions.as_ref().zip(version).is_none_or(|(range, version)| range.include(&version));
-    fits_version && (signature.roles.is_empty() || role.is_none_or(|role| signature.roles.contains(&role)))
 }
 
 fn recovery(

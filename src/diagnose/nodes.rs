@@ -17,12 +17,11 @@ pub struct Node<'a> {
     pub is_captured: bool,
     /// It is named in Kubernetes's or Omni's lists only.
     pub is_hearsay: bool,
-    pub talos: Option<Release>,
+    /// The Talos that the input states for it, or else the one that `--talos-version` lends it.
+    pub release: Option<Release>,
     pub files: Vec<usize>,
     pub logs: Vec<usize>,
     pub clock: Clock,
-    /// The version that counts if the input states none.
-    pub assumed: Option<Release>,
 }
 
 impl Node<'_> {
@@ -30,12 +29,8 @@ impl Node<'_> {
         self.name.map(str::to_owned)
     }
 
-    pub fn release(&self) -> Option<Release> {
-        self.talos.clone().or_else(|| self.assumed.clone())
-    }
-
     pub fn version(&self) -> Option<Version> {
-        Some(self.release()?.version)
+        Some(self.release.as_ref()?.version.clone())
     }
 }
 
@@ -80,7 +75,7 @@ impl<'a> Nodes<'a> {
         let own_files = || {
             files
                 .iter()
-                .filter(|file| !file.entry.path.starts_with("omni/"))
+                .filter(|file| !file.is_from_omni())
                 .filter_map(|file| Some((file.entry.node.as_deref()?, file)))
         };
         for (name, _) in own_files() {

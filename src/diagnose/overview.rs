@@ -21,7 +21,7 @@ pub fn nodes(
         let model = &dossier.cluster.nodes[id];
         Some(report::Node {
             name: node.owned_name().filter(|_| !node.is_hearsay)?,
-            talos: node.talos.as_ref().map(|release| release.tag.clone()),
+            talos: model.identity.talos.get().map(|release| release.tag.clone()),
             role: model.role(),
             hostname: model.hostname().map(str::to_owned),
             kubernetes: model.kubernetes.kubelet_version.get().map(|release| release.tag.clone()),

@@ -21,10 +21,8 @@ pub struct Setting<'a> {
 }
 
 impl Setting<'_> {
-    /// A limit excludes only what is known to lie outside it.
     pub fn allows(&self, signature: &Signature) -> bool {
-        signature.versions.as_ref().zip(self.version.as_ref()).is_none_or(|(range, version)| range.include(version))
-            && (signature.roles.is_empty() || self.role.is_none_or(|role| signature.roles.contains(&role)))
+        signature.applies_to(self.version.as_ref(), self.role)
     }
 }
 
@@ -37,18 +35,21 @@ impl<'a> Dossier<'a> {
         self.file_of(evidence).is_some_and(File::is_paste)
     }
 
+    /// The tools that printed these files, and Omni if the bundle is Omni's.
+    pub fn tools_behind<'f>(&self, files: impl IntoIterator<Item = &'f File<'f>>) -> BTreeSet<Tool> {
+        let omni = self.files.iter().any(File::is_from_omni).then_some(Tool::Omni);
+        files.into_iter().flat_map(|file| &file.scanned.tools).copied().chain(omni).collect()
+    }
+
     pub fn setting(&self, evidence: &Evidence) -> Setting<'a> {
         let file = self.file_of(evidence);
         let node = evidence.node.as_ref().and_then(|name| self.nodes.find(name)).unwrap_or(NAMELESS);
-        let from_omni = self.files.iter().any(|file| file.entry.path.starts_with("omni/")).then_some(Tool::Omni);
-        // Output that went with a bundle names no version, so the bundle's stands in if its nodes agree.
-        let versions: BTreeSet<_> = self.nodes.iter().filter_map(|node| node.version()).collect();
         Setting {
             source: file.and_then(File::source),
             is_paste: file.is_some_and(File::is_paste),
-            tools: file.into_iter().flat_map(|file| &file.scanned.tools).copied().chain(from_omni).collect(),
+            tools: self.tools_behind(file),
             node,
-            version: self.nodes[node].version().or_else(|| versions.first().cloned().filter(|_| versions.len() == 1)),
+            version: self.version_for(node),
             role: self.cluster.nodes[node].role(),
         }
     }

@@ -7,14 +7,9 @@ use crate::signature::{Audience, Captures, NODE_VALUES};
 use crate::vocabulary::Role;
 
 pub fn of(dossier: &Dossier, node: NodeId) -> Audience {
-    // Output that went with a bundle names no version, so the bundle's stands in if its nodes agree.
-    let common_version = || {
-        let mut versions = dossier.nodes.iter().filter_map(|node| node.version());
-        versions.next().filter(|first| versions.all(|other| other == *first))
-    };
     let configs = dossier.cluster.configs.iter().filter(|(of, _)| [node, NAMELESS].contains(of));
     Audience {
-        version: dossier.nodes[node].version().or_else(common_version),
+        version: dossier.version_for(node),
         is_worker: dossier.cluster.nodes[node].role() == Some(Role::Worker),
         config_parts: configs.flat_map(|(_, config)| config.config_parts.iter().cloned()).collect(),
     }

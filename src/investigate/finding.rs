@@ -8,7 +8,7 @@ use super::case::Case;
 use super::causes::Causes;
 use super::path::Paths;
 use super::ranks::Ranked;
-use super::{advice, audience, comparison, episodes, evidence};
+use super::{advice, comparison, episodes, evidence};
 use crate::diagnose::clock::utc;
 use crate::diagnose::dossier::Dossier;
 use crate::report::{self, Finding};
@@ -90,16 +90,9 @@ impl Case<'_> {
             values
                 .insert(name.capture().into(), if subject == OTHERS { self.other_subjects() } else { subject.into() });
         }
-        let tools = self
-            .occurrences
-            .iter()
-            .filter_map(|occurrence| occurrence.origin.paste)
-            .flat_map(|file| &dossier.files[file].scanned.tools);
-        let from_omni =
-            dossier.files.iter().any(|file| file.entry.path.starts_with("omni/")).then_some(crate::record::Tool::Omni);
-        let version = audience::of(dossier, lead.origin.node).version;
-        let (cause, fix) = signature.advice_for(&tools.copied().chain(from_omni).collect(), version.as_ref());
-        let texts = advice::compose(dossier, self, (cause, fix), outlier.is_some(), &evidence, &mut values);
+        let pastes = self.occurrences.iter().filter_map(|occurrence| Some(&dossier.files[occurrence.origin.paste?]));
+        let own = signature.advice_for(&dossier.tools_behind(pastes), dossier.version_for(lead.origin.node).as_ref());
+        let texts = advice::compose(dossier, self, own, outlier.is_some(), &evidence, &mut values);
         let episodes = episodes::of(dossier, self);
         let times = || episodes.iter().map(|episode| episode.span).filter(|span| span.axis == report::Axis::Utc);
         Finding {

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
+use semver::Version;
 use serde::Deserialize;
 
 use super::Condition;
@@ -300,6 +301,12 @@ impl Signature {
 
     pub fn needed_count(&self, in_paste: bool) -> u64 {
         self.count_in_paste.filter(|_| in_paste).or(self.count).unwrap_or(1)
+    }
+
+    /// A limit excludes only what is known to lie outside it.
+    pub fn applies_to(&self, version: Option<&Version>, role: Option<Role>) -> bool {
+        self.versions.as_ref().zip(version).is_none_or(|(range, version)| range.include(version))
+            && (self.roles.is_empty() || role.is_none_or(|role| self.roles.contains(&role)))
     }
 
     /// Whether something outside a matching line decides if it counts.
