@@ -39,12 +39,8 @@ pub fn inputs_of(test: &Test) -> Vec<Input<'_>> {
 
 pub fn run(analyser: &Analyser, signature: &Signature, test: &Test) -> Result<(), String> {
     // A step's fallback gives way to any signature that says more, so it shows only without those.
-    let others = analyser
-        .matcher
-        .database
-        .signatures
-        .iter()
-        .filter(|other| signature.is_of_step() && signature.general && !other.is_of_step());
+    let others =
+        analyser.matcher.database.signatures.iter().filter(|other| signature.is_step_fallback() && !other.is_of_step());
     let filter = Filter { ignored: others.map(|other| other.id.clone()).collect(), ..Filter::default() };
     let report =
         analyser.draft_with(&filter, &inputs_of(test), Redact::None).map_err(|error| error.to_string())?.contents;

@@ -44,6 +44,11 @@ impl<'a> Occurrence<'a> {
         self.about.unwrap_or(self.origin.node)
     }
 
+    /// Whether its subject is this service or pod, in whichever namespace.
+    pub fn has_subject(&self, name: &str) -> bool {
+        self.subject.is_some_and(|subject| subject.rsplit('/').next() == Some(name))
+    }
+
     pub fn last_sample(&self) -> Option<&'a Sample> {
         self.traces.iter().find_map(Trace::last_sample)
     }

@@ -60,7 +60,7 @@ pub fn untested(
     (cause, fix): (&str, &str),
     values: &mut Captures,
 ) -> Texts {
-    let suspects: Vec<&Suspect> = signature.suspects.iter().flat_map(Suspect::members).collect();
+    let suspects: Vec<&Suspect> = signature.all_suspects().collect();
     let texts = Texts { title: signature.title.clone(), cause: cause.trim_end().into(), fix: fix.trim_end().into() };
     fit_to_node(dossier, node, with_suspects(texts, &suspects, suspects.len()), values)
 }

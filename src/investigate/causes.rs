@@ -190,7 +190,7 @@ impl Linker<'_> {
             Bond::Layered => cause.layer.is_some_and(|layer| {
                 let can_harm = traits(layer).degrades
                     || !matches!(self.paths.status(from.node(), layer), StepStatus::Ok)
-                        && layers::says_down(cause.signature, from);
+                        && layers::step_down(cause.signature, from).is_some();
                 let is_felt = is_together(from, to) || self.is_felt_elsewhere(layer, symptom);
                 let is_enough = symptom.steps.is_empty()
                     || (cause.signature.severity >= Severity::Error && !self.is_beside_the_path(cause))
@@ -218,7 +218,7 @@ impl Linker<'_> {
                 && !symptom.knows_why();
         }
         let is_of_component = component.is_some_and(|component| {
-            to.subject.is_some_and(|subject| subject.rsplit('/').next() == Some(component))
+            to.has_subject(component)
                 || to.traces.iter().all(|trace| self.dossier.files[trace.file()].is_log_of(component))
         });
         match symptom.layer {

@@ -53,11 +53,15 @@ pub fn close(database: &Database, dossier: &Dossier, paths: &Paths, occurrences:
     }
 }
 
+/// Such a step can be passed while one of its documents, images or volumes still fails.
+fn has_many_parts(layer: Layer) -> bool {
+    matches!(layer, Layer::Config | Layer::Images | Layer::Volumes)
+}
+
 /// A step says little about one link, volume or image among many, so a signature with such a subject is left alone.
 fn passed_step(signature: &Signature, occurrence: &Occurrence, paths: &Paths) -> Option<String> {
-    let layer = layers::of(signature, occurrence.subject).filter(|_| layers::says_down(signature, occurrence))?;
-    let is_of_whole_step = !matches!(signature.subject, Some(Subject::Other(_)))
-        && !matches!(layer, Layer::Config | Layer::Images | Layer::Volumes);
+    let layer = layers::step_down(signature, occurrence)?;
+    let is_of_whole_step = !matches!(signature.subject, Some(Subject::Other(_))) && !has_many_parts(layer);
     (is_of_whole_step && paths.status(occurrence.node(), layer) == StepStatus::Ok)
         .then(|| format!("the step {layer} is ok at capture"))
 }
@@ -71,9 +75,9 @@ fn short_outage(
     quiet: Millis,
 ) -> Option<String> {
     let is_passed = |layer| paths.status(occurrence.node(), layer) == StepStatus::Ok;
-    let is_of_passed_step = layers::of(signature, occurrence.subject)
-        .is_some_and(|layer| is_passed(layer) && !matches!(layer, Layer::Config | Layer::Images | Layer::Volumes));
-    let is_stall = signature.matches.iter().any(|condition| !condition.above.is_empty());
+    let is_of_passed_step =
+        layers::of(signature, occurrence.subject).is_some_and(|layer| is_passed(layer) && !has_many_parts(layer));
+    let is_stall = signature.measures().next().is_some();
     let is_brief = last.duration().is_some_and(|duration| duration < BRIEF && quiet > SETTLED.max(2 * duration));
     (is_brief && is_passed(Layer::Ready) && (is_of_passed_step || is_stall) && signature.retry.is_none())
         .then(|| format!("it was brief, and ended {} before the node was captured ready", spoken(quiet)))
@@ -91,10 +95,8 @@ fn ready_pod(signature: &Signature, occurrence: &Occurrence, dossier: &Dossier, 
                         || pod.since.zip(last.last.wall()).is_some_and(|(since, last)| since > last - 5 * SECOND))
             })
     };
-    let by_subject = occurrence
-        .subject
-        .filter(|_| signature.subject == Some(Subject::Pod))
-        .is_some_and(|subject| has_recovered(&|name| subject.rsplit('/').next() == Some(name), false));
+    let by_subject =
+        signature.subject == Some(Subject::Pod) && has_recovered(&|name| occurrence.has_subject(name), false);
     let by_log = occurrence.traces.iter().filter_map(Trace::lines).all(|(log, _)| {
         let file = &dossier.files[log.file];
         file.source().is_some_and(|source| source.is_pod())

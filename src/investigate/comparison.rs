@@ -14,7 +14,6 @@ const ENOUGH_LINES: u64 = 10;
 
 /// Adds the values for `advice::OUTLIER`.
 pub fn of(dossier: &Dossier, case: &Case, values: &mut Captures) -> (Vec<NodeTally>, Option<String>) {
-    let measured: Vec<&String> = case.signature.matches.iter().flat_map(|condition| condition.above.keys()).collect();
     let mut rows: Vec<(Option<f64>, NodeTally)> = Vec::new();
     let mut places = BTreeMap::new();
     for occurrence in &case.occurrences {
@@ -25,7 +24,7 @@ pub fn of(dossier: &Dossier, case: &Case, values: &mut Captures) -> (Vec<NodeTal
         tally.count += occurrence.count();
         if let Some((measure, _, sample)) = occurrence.worst().filter(|(measure, ..)| Some(*measure) > *worst) {
             (*worst, tally.worst) =
-                (Some(measure), measured.iter().find_map(|name| sample.captures.get(*name)).cloned());
+                (Some(measure), case.signature.measures().find_map(|name| sample.captures.get(name)).cloned());
         }
     }
     let Some(((measure, first), others)) = rows.split_first().filter(|(_, others)| !others.is_empty()) else {

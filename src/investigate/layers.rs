@@ -62,13 +62,11 @@ pub fn of_program(name: &str) -> Option<Layer> {
         .map(|(layer, _)| *layer)
 }
 
-/// Whether it says that its layer is down, not merely slow or unsteady.
-pub fn says_down(signature: &Signature, occurrence: &Occurrence) -> bool {
+/// The step that it says is down, not merely slow or unsteady.
+pub fn step_down(signature: &Signature, occurrence: &Occurrence) -> Option<Layer> {
     let is_about_density = signature.within.is_some() && !signature.startup;
-    signature.severity >= Severity::Error
-        && !is_about_density
-        && !is_image_of_add_on(occurrence)
-        && of(signature, occurrence.subject).is_some_and(Layer::is_step)
+    let says_down = signature.severity >= Severity::Error && !is_about_density && !is_image_of_add_on(occurrence);
+    says_down.then(|| of(signature, occurrence.subject))?.filter(|layer| layer.is_step())
 }
 
 /// The kubelet's own back-off shows that it runs, so the node lacks that image only if a step needs the pod.

@@ -59,10 +59,7 @@ pub fn assign<'a>(dossier: &Dossier, paths: &Paths, cases: &mut Vec<Case<'a>>) {
     };
     let chosen: Vec<_> = paths.blocked().filter_map(best).collect();
     chosen.into_iter().for_each(|(index, node, layer)| cases[index].steps.push((node, layer)));
-    cases
-        .iter_mut()
-        .filter(|case| case.signature.is_of_step() && case.signature.general)
-        .for_each(Case::keep_to_its_steps);
+    cases.iter_mut().filter(|case| case.signature.is_step_fallback()).for_each(Case::keep_to_its_steps);
     cases.retain(|case| !case.occurrences.is_empty());
 }
 
@@ -83,7 +80,7 @@ fn fit(dossier: &Dossier, case: &Case, occurrence: &Occurrence, step: &Step) -> 
         () if signature.severity == Severity::Info || !(is_of_layer || is_own) || (names_other && !is_own) => {
             return None;
         }
-        () if signature.is_of_step() && signature.general => {
+        () if signature.is_step_fallback() => {
             if knows_why {
                 Fit::Cause
             } else {
@@ -117,9 +114,7 @@ fn is_last_word_of(dossier: &Dossier, occurrence: &Occurrence, component: &str) 
         let file = &dossier.files[trace.file()];
         let is_its_state = file.is(&Source::ServiceEvents) && file.entry.path.ends_with(&format!("/{component}.state"));
         match trace {
-            Trace::State(..) => {
-                is_its_state || occurrence.subject.is_some_and(|subject| subject.rsplit('/').next() == Some(component))
-            }
+            Trace::State(..) => is_its_state || occurrence.has_subject(component),
             Trace::Lines(log, series) => {
                 let oldest = log.track.last_errors.iter().rev().take(LAST).map(|(_, error)| error.at.order).min();
                 (is_its_state || file.is_log_of(component))

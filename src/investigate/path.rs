@@ -49,7 +49,7 @@ impl<'a> Paths<'a> {
             .filter(|(_, occurrence)| occurrence.state == State::Active && occurrence.about.is_none())
         {
             let signature = &database.signatures[occurrence.signature];
-            let layer = layers::of(signature, occurrence.subject).filter(|_| layers::says_down(signature, occurrence));
+            let layer = layers::step_down(signature, occurrence);
             down[occurrence.origin.node].extend(layer.map(|layer| (layer, index)));
         }
         Self(down.par_iter().enumerate().map(|(node, down)| Walk::new(dossier, node, down).steps()).collect())

@@ -18,10 +18,6 @@ fn whole_fix(fix: &str) -> String {
     filled(&with_procedures(&anyone.tailor(fix), &anyone))
 }
 
-fn suspects(signature: &Signature) -> impl Iterator<Item = &Suspect> {
-    signature.suspects.iter().flat_map(Suspect::members)
-}
-
 fn by_id(database: &Database) -> Vec<&Signature> {
     let mut signatures: Vec<_> = database.signatures.iter().collect();
     signatures.sort_by_key(|signature| &signature.id);
@@ -47,7 +43,7 @@ pub fn signature_json(database: &Database, out: &mut dyn Write) -> io::Result<()
         json!({
             "id": signature.id, "title": filled(&signature.title), "severity": signature.severity, "harmless": signature.harmless,
             "cause": filled(&signature.cause), "fix": whole_fix(&signature.fix), "links": signature.links, "explains": signature.explains,
-            "area": signature.area, "aliases": signature.aliases, "suspects": suspects(signature).map(of_suspect).collect::<Vec<_>>(),
+            "area": signature.area, "aliases": signature.aliases, "suspects": signature.all_suspects().map(of_suspect).collect::<Vec<_>>(),
             "literals": signature.conditions().flat_map(|(_, condition)| condition.contains.iter()).collect::<Vec<_>>(),
             "matches": signature.matches.iter().flat_map(|condition| condition.contains.iter()).collect::<Vec<_>>(),
         })
@@ -67,7 +63,7 @@ pub fn signature_page(signature: &Signature, terminal: Terminal, out: &mut dyn W
     page.paragraph("", &format!("{} ({}{traits})", signature.id, signature.severity), DIM);
     page.blank();
     let mut rows = vec![("Cause:    ", filled(&signature.cause)), ("Fix:      ", whole_fix(&signature.fix))];
-    for suspect in suspects(signature) {
+    for suspect in signature.all_suspects() {
         rows.push(("Suspect:  ", format!("{}. {}", filled(&suspect.name), whole_fix(&suspect.fix))));
     }
     for advice in &signature.advice {

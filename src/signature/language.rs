@@ -260,6 +260,7 @@ impl Signature {
             self.suspects.iter().enumerate().map(|(at, suspect)| (format!("suspect.{at}.fix"), suspect.fix.as_str()));
         [("fix".to_owned(), self.fix.as_str())].into_iter().chain(variants).chain(of_suspects)
     }
+
     pub fn conditions(&self) -> impl Iterator<Item = (List, &Condition)> {
         let matches = self.matches.iter().map(|condition| (List::Match, condition));
         let clears = self.clears.iter().map(|condition| (List::Clears, condition));
@@ -285,6 +286,21 @@ impl Signature {
     /// It stands for a blocked step, when no other signature does.
     pub fn is_of_step(&self) -> bool {
         self.matches.iter().any(|condition| condition.resource.as_deref() == Some("step"))
+    }
+
+    /// A step's own signature, which gives way to any that says more.
+    pub fn is_step_fallback(&self) -> bool {
+        self.is_of_step() && self.general
+    }
+
+    /// With each group's members in its place.
+    pub fn all_suspects(&self) -> impl Iterator<Item = &Suspect> {
+        self.suspects.iter().flat_map(Suspect::members)
+    }
+
+    /// The captures that a match compares with a threshold.
+    pub fn measures(&self) -> impl Iterator<Item = &String> {
+        self.matches.iter().flat_map(|condition| condition.above.keys())
     }
 
     /// The lines of the tests that it fires in. A built-in signature is loaded without its tests.
