@@ -1,9 +1,12 @@
 //! A kept line or value becomes a report's evidence.
 
+use super::answered;
 use super::dossier::Dossier;
 use super::file::{Log, NodeId};
+use crate::model::Proof;
 use crate::report::{ContextLine, Evidence, Shows};
 use crate::scan::Sample;
+use crate::signature::Captures;
 
 #[derive(Clone, Copy)]
 pub struct Quoted<'a> {
@@ -38,6 +41,12 @@ impl<'a> Quoted<'a> {
             focus: excerpt.text.get(excerpt.focus..).unwrap_or_default().chars().take(16).collect(),
         }
     }
+}
+
+/// What the model cites.
+pub fn of_proof(dossier: &Dossier, node: NodeId, proof: &Proof) -> Evidence {
+    let sample = answered::quote(proof, &Captures::new());
+    Quoted { file: proof.file, node, sample: &sample, shows: Shows::CapturedState }.evidence(dossier)
 }
 
 /// The etcd members whose ids stand in the text, with their host names.

@@ -11,6 +11,8 @@ use crate::signature::Signature;
 use crate::text::counted;
 use crate::time::{HOUR, Millis, spoken};
 
+/// The reason of whatever is active because a resource or a table says so.
+pub const OBSERVED: &str = "the captured state shows it";
 /// A little over half a day, so that a nightly incident still counts the next afternoon.
 const RECENT: Millis = 13 * HOUR;
 
@@ -28,7 +30,7 @@ pub fn decide<'a>(
             format!("expected during start-up, and the node booted only {} before capture", spoken(age)),
         ),
         None if is_boot_noise => (State::Harmless, "a start-up error that stopped as the boot moved on".into()),
-        None if occurrence.is_observed() => (State::Active, "the captured state shows it".into()),
+        None if occurrence.is_observed() => (State::Active, OBSERVED.into()),
         None => from_episodes(signature, occurrence, clears, history),
     };
 }

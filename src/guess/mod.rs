@@ -47,7 +47,7 @@ impl<'a> Guesser<'a> {
         possible.retain(|guess| seen.insert(guess.id.clone()));
         possible.truncate(MAX_IN_ALL);
         let unanswered = pasted.into_iter().filter(|line| leftovers::is_unanswered(report, line));
-        report.unmatched = unanswered.map(|line| Evidence { context: Vec::new(), ..line.evidence }).collect();
+        report.unmatched = unanswered.map(|line| line.evidence.without_context()).collect();
         report.possible = possible;
         Ok(())
     }

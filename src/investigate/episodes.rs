@@ -37,7 +37,7 @@ pub fn of(dossier: &Dossier, case: &Case) -> Vec<report::Episode> {
             let evidence = (quotes_all || index == 0)
                 .then(|| opening(dossier, occurrence, episode))
                 .flatten()
-                .map(|line| if has_context { line } else { Evidence { context: Vec::new(), ..line } });
+                .map(|line| if has_context { line } else { line.without_context() });
             episodes.push(report::Episode {
                 node: dossier.nodes[occurrence.node()].owned_name(),
                 span,

@@ -5,9 +5,8 @@ use std::collections::HashSet;
 use super::case::Case;
 use super::last_errors;
 use super::path::Paths;
-use crate::diagnose::answered;
 use crate::diagnose::dossier::Dossier;
-use crate::diagnose::evidence::Quoted;
+use crate::diagnose::evidence::{Quoted, of_proof};
 use crate::diagnose::file::NodeId;
 use crate::diagnose::index::Trace;
 use crate::diagnose::occurrence::Occurrence;
@@ -66,16 +65,16 @@ pub fn of(dossier: &Dossier, paths: &Paths, case: &Case) -> (Vec<Evidence>, Capt
     }
     let mut evidence: Vec<Evidence> = chosen.iter().map(|quoted| quoted.evidence(dossier)).collect();
     let of_step = |&(node, layer): &(NodeId, Layer)| {
-        paths.step(node, layer).into_iter().flat_map(|step| &step.proofs).map(move |proof| {
-            let sample = answered::quote(proof, &Captures::new());
-            Quoted { file: proof.file, node, sample: &sample, shows: Shows::CapturedState }.evidence(dossier)
-        })
+        paths
+            .step(node, layer)
+            .into_iter()
+            .flat_map(|step| &step.proofs)
+            .map(move |proof| of_proof(dossier, node, proof))
     };
     let mut proofs: Vec<Evidence> = case.steps.iter().take(EXPLAINED_OCCURRENCES).flat_map(of_step).collect();
     // What blocks the step comes before any other state, but after the finding's own first quote.
-    let is_same = |a: &Evidence, b: &Evidence| (&a.path, a.line) == (&b.path, b.line);
-    proofs.retain(|proof| evidence.first().is_none_or(|first| !is_same(first, proof)));
-    evidence.retain(|known| !proofs.iter().any(|proof| is_same(known, proof)));
+    proofs.retain(|proof| evidence.first().is_none_or(|first| !first.is_same_line(proof)));
+    evidence.retain(|known| !proofs.iter().any(|proof| known.is_same_line(proof)));
     let place = (1..evidence.len()).find(|&at| evidence[at].shows == Shows::CapturedState).unwrap_or(evidence.len());
     evidence.splice(place..place, proofs);
     (evidence, values)

@@ -64,7 +64,7 @@ impl Case<'_> {
         if let Some(confirmed) = self.confirmed().filter(|tested| !tested.found.is_delegated) {
             values.extend(confirmed.found.captures.clone());
             let proofs = &confirmed.found.evidence;
-            evidence.retain(|known| proofs.iter().all(|proof| (&proof.path, proof.line) != (&known.path, known.line)));
+            evidence.retain(|known| proofs.iter().all(|proof| !proof.is_same_line(known)));
             evidence.splice(0..0, proofs.iter().cloned());
         }
         let spoken: Vec<_> = values

@@ -30,7 +30,9 @@ use crate::diagnose::evidence::Quoted;
 use crate::diagnose::file::NAMELESS;
 use crate::diagnose::index::Index;
 use crate::diagnose::occurrence::Occurrence;
-use crate::diagnose::{Dossier, Filter, candidate, clock, exposure, judge, notices, overview, timeline, unknown};
+use crate::diagnose::{
+    Dossier, Filter, candidate, clock, exposure, judge, notices, overview, state, timeline, unknown,
+};
 use crate::error::Result;
 use crate::model;
 use crate::report::{Contents, Draft, Redaction, Shows, Verdict};
@@ -141,7 +143,7 @@ fn of_step<'a>(dossier: &Dossier, answered: &'a Answered) -> Option<Occurrence<'
         first.origin,
         matches.iter().map(|found| found.trace).collect(),
     );
-    Some(Occurrence { reason: "the captured state shows it".into(), ..occurrence })
+    Some(Occurrence { reason: state::OBSERVED.into(), ..occurrence })
 }
 
 fn ignored_problems(database: &Database, filter: &Filter, occurrences: &[Occurrence]) -> Vec<String> {

@@ -3,15 +3,14 @@
 use rayon::prelude::*;
 
 use super::layers::{self, traits};
-use crate::diagnose::answered;
 use crate::diagnose::dossier::{Dossier, NodeInput};
-use crate::diagnose::evidence::Quoted;
+use crate::diagnose::evidence::of_proof;
 use crate::diagnose::file::NodeId;
 use crate::diagnose::history::{BootHistory, JUST_BOOTED};
 use crate::diagnose::occurrence::Occurrence;
 use crate::model::{self, Answer, Obstacle, Proof, Standing};
-use crate::report::{self, Shows, State, StepStatus};
-use crate::signature::{Captures, Database};
+use crate::report::{self, State, StepStatus};
+use crate::signature::Database;
 use crate::time::{MINUTE, Millis};
 use crate::vocabulary::Layer;
 
@@ -100,13 +99,8 @@ impl<'a> Paths<'a> {
         quote_of: impl Fn(usize) -> Option<report::Evidence>,
     ) -> Vec<report::Step> {
         let row = |step: &Step| {
-            let quotes = step.proofs.iter().take(if step.status == StepStatus::Blocked { 3 } else { 1 }).map(|proof| {
-                let sample = answered::quote(proof, &Captures::new());
-                report::Evidence {
-                    context: Vec::new(),
-                    ..Quoted { file: proof.file, node, sample: &sample, shows: Shows::CapturedState }.evidence(dossier)
-                }
-            });
+            let proofs = step.proofs.iter().take(if step.status == StepStatus::Blocked { 3 } else { 1 });
+            let quotes = proofs.map(|proof| of_proof(dossier, node, proof).without_context());
             report::Step {
                 step: step.layer,
                 status: step.status,

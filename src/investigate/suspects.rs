@@ -9,7 +9,7 @@ use super::path::Paths;
 use crate::diagnose::answered;
 use crate::diagnose::candidate::Candidate;
 use crate::diagnose::dossier::Dossier;
-use crate::diagnose::evidence::Quoted;
+use crate::diagnose::evidence::{Quoted, of_proof};
 use crate::diagnose::file::{NAMELESS, NodeId};
 use crate::diagnose::index::{Index, Trace};
 use crate::diagnose::occurrence::Occurrence;
@@ -251,11 +251,7 @@ impl<'e, 'a> Examiner<'e, 'a> {
     }
 
     fn cite(&self, node: NodeId, proofs: Vec<&Proof>) -> Vec<Evidence> {
-        proofs
-            .into_iter()
-            .take(QUOTES)
-            .map(|proof| self.quote(proof.file, node, &answered::quote(proof, &Captures::new()), Shows::CapturedState))
-            .collect()
+        proofs.into_iter().take(QUOTES).map(|proof| of_proof(self.dossier, node, proof)).collect()
     }
 
     fn quote(&self, file: usize, node: NodeId, sample: &Sample, shows: Shows) -> Evidence {

@@ -151,7 +151,7 @@ impl Report {
     pub(super) fn unmatched_besides_errors(&self, shown: usize) -> Vec<&Evidence> {
         let quoted =
             || self.unknown.iter().filter(|unknown| unknown.ongoing).take(shown).flat_map(|unknown| &unknown.evidence);
-        let is_quoted = |line: &Evidence| quoted().any(|quote| (&quote.path, quote.line) == (&line.path, line.line));
+        let is_quoted = |line: &Evidence| quoted().any(|quote| quote.is_same_line(line));
         self.unmatched.iter().filter(|line| !is_quoted(line)).collect()
     }
 

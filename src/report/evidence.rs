@@ -52,6 +52,14 @@ pub struct ContextLine {
 }
 
 impl Evidence {
+    pub fn is_same_line(&self, other: &Self) -> bool {
+        self.path == other.path && self.line == other.line
+    }
+
+    pub fn without_context(self) -> Self {
+        Self { context: Vec::new(), ..self }
+    }
+
     /// The text, less the words that matter least.
     pub fn glimpse(&self, bytes: usize) -> String {
         gist(&self.text, self.text.find(&self.focus).unwrap_or(0), bytes)
