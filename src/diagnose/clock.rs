@@ -3,6 +3,7 @@
 use chrono::{DateTime, Datelike};
 
 use super::file::File;
+use crate::model::BootTimes;
 use crate::record::Stamp;
 use crate::report::{Axis, Span, Time};
 use crate::time::{DAY, MINUTE, Millis};
@@ -32,6 +33,15 @@ impl Point {
 
     pub fn wall(self) -> Option<Millis> {
         wall(self.time?)
+    }
+
+    pub fn uptime(self) -> Option<Millis> {
+        if let Some(Stamp::Uptime(uptime)) = self.time { Some(uptime) } else { None }
+    }
+
+    /// Its place among the lines of all logs. What has no date comes last.
+    pub fn merged_order(self) -> (Millis, usize, u64) {
+        (self.wall().unwrap_or(Millis::MAX), self.file, self.order)
     }
 
     pub fn utc(self) -> Option<Time> {
@@ -72,8 +82,12 @@ pub struct Clock {
 }
 
 impl Clock {
+    pub fn times(&self) -> BootTimes {
+        BootTimes { capture: self.capture, boot: self.boot }
+    }
+
     pub fn uptime(&self) -> Option<Millis> {
-        Some(self.capture? - self.boot?).filter(|uptime| *uptime >= 0)
+        self.times().uptime()
     }
 
     pub fn dmesg_offset(&self) -> Option<Millis> {

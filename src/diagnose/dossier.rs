@@ -5,7 +5,7 @@ use super::clock::Point;
 use super::file::{File, Log, NAMELESS, NodeId};
 use super::nodes::{self, Node};
 use crate::input::Reading;
-use crate::model::{Cluster, Moment};
+use crate::model::Cluster;
 use crate::scan::{At, EventKind, Scanned, Series};
 use crate::time::Millis;
 
@@ -72,7 +72,7 @@ impl<'a> Dossier<'a> {
             let model = &dossier.cluster.nodes[node];
             let clock = calibrate::clock_of(Some(model).filter(|_| dossier.nodes[node].is_captured), &logs);
             dossier.nodes[node].release = model.identity.talos.get().cloned();
-            dossier.cluster.moments[node] = Moment { capture: clock.capture, boot: clock.boot };
+            dossier.cluster.times[node] = clock.times();
             dossier.nodes[node].clock = clock;
         }
         dossier
@@ -96,6 +96,23 @@ impl<'a> Dossier<'a> {
 
     pub fn logs_of<'s>(&'s self, node: &'s Node) -> impl Iterator<Item = (&'s File<'a>, &'s Log<'a>)> {
         node.logs.iter().map(|&index| (&self.files[self.logs[index].file], &self.logs[index]))
+    }
+
+    pub fn files_of<'s>(&'s self, node: &'s Node) -> impl Iterator<Item = &'s File<'a>> {
+        node.files.iter().map(|&file| &self.files[file])
+    }
+
+    /// An empty file does not count.
+    pub fn has_file(&self, node: &Node, is_wanted: &dyn Fn(&File) -> bool) -> bool {
+        self.files_of(node).any(|file| file.bytes > 0 && is_wanted(file))
+    }
+
+    pub fn has_resource(&self, name: &str) -> bool {
+        self.files.iter().any(|file| file.is_resource(name))
+    }
+
+    pub fn last_capture(&self) -> Option<Millis> {
+        self.nodes.iter().filter_map(|node| node.clock.capture).max()
     }
 
     pub fn logs_in(&self, origin: NodeInput) -> Vec<&Log<'a>> {

@@ -85,7 +85,7 @@ impl Filter {
         let resolve = |moment: Option<Moment>, open: Millis, into_day: Millis| match moment {
             None => Ok(open),
             Some(moment) => {
-                let end = dossier.nodes.iter().filter_map(|node| node.clock.capture).max().or_else(last_lines);
+                let end = dossier.last_capture().or_else(last_lines);
                 let end = end.ok_or_else(|| Error::new("--since and --until need dates, and the input has none"))?;
                 Ok(match moment {
                     Moment::At(time) => time,

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::dossier::Dossier;
 use super::filter::Filter;
 use crate::error::Result;
-use crate::record::{Record, Stamp};
+use crate::record::Record;
 use crate::report::Time;
 use crate::time::{Millis, SECOND};
 use crate::vocabulary::Source;
@@ -53,13 +53,12 @@ pub fn merged_log<'a>(
         for kept in &log.track.records {
             let point = dossier.point(log.file, log.node, kept.at);
             if point.wall().map_or(!has_time_limit, |time| selection.has_time(time)) {
-                let uptime = if let Some(Stamp::Uptime(uptime)) = point.time { Some(uptime) } else { None };
                 let (node, path) = (dossier.nodes[log.node].name, file.entry.path.as_str());
                 lines.push((
                     point,
                     LogLine {
                         time: point.utc(),
-                        uptime,
+                        uptime: point.uptime(),
                         node,
                         source,
                         path,
@@ -71,7 +70,7 @@ pub fn merged_log<'a>(
             }
         }
     }
-    lines.sort_by_key(|(point, _)| (point.wall().unwrap_or(Millis::MAX), point.file, point.order));
+    lines.sort_by_key(|(point, _)| point.merged_order());
 
     let mut printed: HashMap<_, Vec<Printing>> = HashMap::new();
     lines.retain(|(point, line)| {

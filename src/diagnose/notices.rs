@@ -8,9 +8,7 @@ use super::exposure;
 use super::file::File;
 use super::filter::Filter;
 use super::history::JUST_BOOTED;
-use super::nodes::Node;
 use super::timeline::is_wrapped;
-use crate::input::Kind;
 use crate::report::{Notice, NoticeKind};
 use crate::text::{counted, listed};
 use crate::vocabulary::Source;
@@ -65,10 +63,7 @@ pub fn of(dossier: &Dossier, filter: &Filter) -> Notices {
     };
     texts.extend(lacking);
     texts.extend(absence_notice(&absent).filter(|_| !are_absent_ready));
-    if captured().next().is_some()
-        && complete
-        && !dossier.files.iter().any(|file| file.entry.kind == Kind::Resource("nodes".into()))
-    {
+    if captured().next().is_some() && complete && !dossier.has_resource("nodes") {
         texts.push("the bundle has no Kubernetes data, which usually means that the API server did not answer".into());
     }
     let mut all: Vec<Notice> = texts.drain(..).map(|text| NoticeKind::Gap.of(text)).collect();
@@ -94,7 +89,7 @@ pub fn of(dossier: &Dossier, filter: &Filter) -> Notices {
     if dossier.files.iter().any(|file| file.scanned.has_zoneless_times) {
         texts.push("Omni shows times in the browser's zone without naming it; they are read as UTC".into());
     }
-    if captured().any(|node| files_of(dossier, node).filter(|file| file.is(&Source::Summary)).count() > 1) {
+    if captured().any(|node| dossier.files_of(node).filter(|file| file.is(&Source::Summary)).count() > 1) {
         texts
             .push("a node is in more than one bundle, and they are read as one; to compare two, use --baseline".into());
     }
@@ -127,15 +122,10 @@ fn capped(notices: impl Iterator<Item = String>, noun: &str) -> Vec<String> {
     notices
 }
 
-fn files_of<'a>(dossier: &'a Dossier, node: &'a Node) -> impl Iterator<Item = &'a File<'a>> {
-    node.files.iter().map(|&file| &dossier.files[file])
-}
-
 fn lacking_files(dossier: &Dossier) -> Vec<String> {
     let mut nodes_by_lack: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for node in dossier.nodes.iter().filter(|node| node.is_captured) {
-        let has =
-            |is_wanted: &dyn Fn(&File) -> bool| files_of(dossier, node).any(|file| file.bytes > 0 && is_wanted(file));
+        let has = |is_wanted: &dyn Fn(&File) -> bool| dossier.has_file(node, is_wanted);
         let main_files = [
             ("dmesg.log", has(&|file| file.is(&Source::Dmesg))),
             ("controller-runtime.log", has(&|file| file.is(&Source::ControllerRuntime))),
@@ -143,9 +133,7 @@ fn lacking_files(dossier: &Dossier) -> Vec<String> {
             ("service states", has(&|file| file.is(&Source::ServiceEvents))),
             (
                 "resources",
-                has(
-                    &|file| matches!(&file.entry.kind, Kind::Resource(name) if ["machinestatuses.runtime", "services.v1alpha1"].contains(&name.as_str())),
-                ),
+                has(&|file| file.is_resource("machinestatuses.runtime") || file.is_resource("services.v1alpha1")),
             ),
         ];
         let lacks: Vec<_> = main_files.iter().filter(|(_, is_there)| !is_there).map(|(name, _)| *name).collect();

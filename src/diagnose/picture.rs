@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::file::{File, NodeId};
+use super::file::{File, NAMELESS, NodeId};
 use super::nodes::Nodes;
 use crate::input::Kind;
 use crate::model::{self, Cluster, Documents};
@@ -53,7 +53,7 @@ pub fn of<'a>(files: &[File<'a>], nodes: &Nodes<'a>) -> Cluster<'a> {
         let mut fitting = read
             .iter()
             .zip(&configs)
-            .filter(|((of, config), _)| nodes[node].is_captured && (*of == node || (*of == 0 && agrees(config))))
+            .filter(|((of, config), _)| nodes[node].is_captured && (*of == node || (*of == NAMELESS && agrees(config))))
             .peekable();
         if fitting.peek().is_none() {
             return plain;

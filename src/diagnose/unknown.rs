@@ -93,13 +93,7 @@ pub fn rank(
         .filter_map(|(template, origins)| {
             let weighed = origins.into_iter().filter_map(|(origin, traces)| {
                 Some((
-                    weigh(
-                        &histories[&origin],
-                        origin,
-                        &traces,
-                        selection,
-                        open.get(&origin).map_or(&[], Vec::as_slice),
-                    )?,
+                    weigh(&histories[&origin], &traces, selection, open.get(&origin).map_or(&[], Vec::as_slice))?,
                     traces,
                 ))
             });
@@ -124,14 +118,8 @@ pub fn template_hashes(dossier: &Dossier) -> Option<std::collections::HashSet<u6
 }
 
 /// Recent, persistent, severe, and near an open finding. A bare count earns nothing.
-fn weigh(
-    history: &BootHistory,
-    origin: NodeInput,
-    traces: &UnknownLines,
-    selection: &Selection,
-    open: &[&Episode],
-) -> Option<Weighed> {
-    let dossier = history.dossier;
+fn weigh(history: &BootHistory, traces: &UnknownLines, selection: &Selection, open: &[&Episode]) -> Option<Weighed> {
+    let (dossier, origin) = (history.dossier, history.origin);
     let runs = traces.iter().flat_map(|(log, unknown)| Episode::of_series(dossier, selection, log, &unknown.series));
     let episodes = episode::join(runs.collect(), EPISODE_GAP);
     let last = episodes.last()?;

@@ -17,10 +17,7 @@ pub fn local_command(dossier: &Dossier, node: NodeId, command: &str) -> Option<S
     let is_word =
         |&(at, word): &(usize, &&str)| !word.starts_with('-') && (at == 0 || !VALUED_FLAGS.contains(&all[at - 1]));
     let words: Vec<&str> = all.iter().enumerate().filter(is_word).map(|(_, word)| *word).collect();
-    let has = |is_wanted: &dyn Fn(&File) -> bool| {
-        dossier.nodes[node].files.iter().map(|&file| &dossier.files[file]).any(|file| file.bytes > 0 && is_wanted(file))
-    };
-    let has_list = |name: &str| dossier.files.iter().any(|file| file.is_resource(name));
+    let has = |is_wanted: &dyn Fn(&File) -> bool| dossier.has_file(&dossier.nodes[node], is_wanted);
     let is_own = value_of(["-n", "--nodes"]).is_none_or(|target| ["{node}", "<node>"].contains(&target));
     let output = value_of(["-o", "--output"])
         .filter(|format| ["yaml", "json"].contains(format))
@@ -31,10 +28,12 @@ pub fn local_command(dossier: &Dossier, node: NodeId, command: &str) -> Option<S
         _ if all.iter().any(|flag| ["-w", "--watch", "-f", "--follow", "--insecure", "-i"].contains(flag)) => {
             return None;
         }
-        ["kubectl", "get", "nodes" | "node"] if has_list("nodes") => "get {input} nodes".into(),
-        ["kubectl", "describe", "node", ..] if has_list("nodes") => "get {input} nodes --node {node} -o yaml".into(),
+        ["kubectl", "get", "nodes" | "node"] if dossier.has_resource("nodes") => "get {input} nodes".into(),
+        ["kubectl", "describe", "node", ..] if dossier.has_resource("nodes") => {
+            "get {input} nodes --node {node} -o yaml".into()
+        }
         ["kubectl", "get", "pods" | "pod"]
-            if has_list("pods") && value_of(["-n", "--namespace"]) == Some("kube-system") =>
+            if dossier.has_resource("pods") && value_of(["-n", "--namespace"]) == Some("kube-system") =>
         {
             "get {input} pods".into()
         }

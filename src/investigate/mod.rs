@@ -101,7 +101,7 @@ pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level:
         talosdiag: env!("CARGO_PKG_VERSION"),
         verdict: Verdict::default(),
         complete: notices.complete,
-        captured: dossier.nodes.iter().filter_map(|node| node.clock.capture).max().and_then(clock::utc),
+        captured: dossier.last_capture().and_then(clock::utc),
         inputs: dossier.inputs.iter().map(|input| input.name.clone()).collect(),
         nodes,
         steps,

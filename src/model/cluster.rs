@@ -12,12 +12,12 @@ use crate::vocabulary::{Release, Role};
 
 /// A node's own clock at its capture and its boot.
 #[derive(Clone, Copy, Default)]
-pub struct Moment {
+pub struct BootTimes {
     pub capture: Option<Millis>,
     pub boot: Option<Millis>,
 }
 
-impl Moment {
+impl BootTimes {
     pub fn uptime(self) -> Option<Millis> {
         Some(self.capture? - self.boot?).filter(|uptime| *uptime >= 0)
     }
@@ -35,9 +35,8 @@ pub struct Cluster<'a> {
     pub nodes: Vec<Node<'a>>,
     /// How the input names each.
     pub names: Vec<Option<&'a str>>,
-
     /// Known once the logs' clocks are.
-    pub moments: Vec<Moment>,
+    pub times: Vec<BootTimes>,
     /// Each machine config or patch, with the node that it is for.
     pub configs: Vec<(usize, Node<'a>)>,
     /// Discovery's members, by host name: which node knows of each, and as its which member.
@@ -71,7 +70,7 @@ impl<'a> Cluster<'a> {
             }
         }
         let control_planes = (0..nodes.len()).filter(|&index| nodes[index].is_control_plane()).collect();
-        Self { moments: vec![Moment::default(); nodes.len()], nodes, names, configs, members, holders, control_planes }
+        Self { times: vec![BootTimes::default(); nodes.len()], nodes, names, configs, members, holders, control_planes }
     }
 
     /// The name that people call the node by.

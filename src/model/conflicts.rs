@@ -178,7 +178,7 @@ impl<'a> Found<'_, 'a> {
     fn clocks(&mut self) {
         let cluster = self.cluster;
         let mut captures: Vec<_> =
-            self.machines.iter().filter_map(|&node| Some((cluster.moments[node].capture?, node))).collect();
+            self.machines.iter().filter_map(|&node| Some((cluster.times[node].capture?, node))).collect();
         captures.sort_unstable();
         let is_adrift = |node: usize| {
             let network = &cluster.nodes[node].network;

@@ -24,7 +24,7 @@ mod status;
 mod storage;
 
 pub use answer::{ANSWERS, Answer, fields_of};
-pub use cluster::{Cluster, Moment};
+pub use cluster::{BootTimes, Cluster};
 pub use config::settings_of;
 pub use differences::differences;
 pub use documents::Documents;

@@ -18,9 +18,9 @@ use crate::vocabulary::Role;
 const PEERS: usize = 16;
 
 pub fn answers<'a>(cluster: &Cluster<'a>) -> Vec<Answer<'a>> {
-    let captures = (0..cluster.nodes.len()).filter_map(|node| cluster.moments[node].capture);
+    let captures = (0..cluster.nodes.len()).filter_map(|node| cluster.times[node].capture);
     let busy = (0..cluster.nodes.len())
-        .filter_map(|node| cluster.nodes[node].storage.busy_percent(cluster.moments[node].uptime()).get().copied());
+        .filter_map(|node| cluster.nodes[node].storage.busy_percent(cluster.times[node].uptime()).get().copied());
     let shared = Shared {
         capture: lower_median(captures),
         disk_busy: lower_median(busy),
@@ -72,11 +72,11 @@ fn settings<'a>(cluster: &Cluster<'a>, index: usize, node: &Node<'a>) -> Answer<
 }
 
 fn machine<'a>(answer: &mut Answer<'a>, cluster: &Cluster<'a>, shared: &Shared, node: &Node<'a>) {
-    let (identity, storage, moment) = (&node.identity, &node.storage, cluster.moments[answer.node]);
+    let (identity, storage, times) = (&node.identity, &node.storage, cluster.times[answer.node]);
     let system_disk = storage.system_disk.get().and_then(|name| storage.disks.find(|disk| disk.name == *name));
     let var = storage.mounts.find(|mount| mount.path == "/var");
     let largest = node.status.processes.iter().max_by_key(|process| process.1);
-    let offset = moment.capture.zip(shared.capture).map(|(own, usual)| (own - usual).abs() / SECOND);
+    let offset = times.capture.zip(shared.capture).map(|(own, usual)| (own - usual).abs() / SECOND);
     answer
         .set("talos", identity.talos.map(|release| Some(release.tag.clone())))
         .set("platform", identity.platform.clone())
@@ -92,7 +92,7 @@ fn machine<'a>(answer: &mut Answer<'a>, cluster: &Cluster<'a>, shared: &Shared, 
         )
         .set("stage", node.status.stage.clone())
         .set("ready", node.is_ready())
-        .say("uptime", moment.uptime().map(|uptime| uptime / SECOND))
+        .say("uptime", times.uptime().map(|uptime| uptime / SECOND))
         .set("cpus", identity.cpus.clone())
         .set("memory_mib", identity.memory.map(|memory| Some(memory.total / 1024)))
         .set("idle_huge_pages", identity.idle_huge_pages.map(|share| Some(*share)))
@@ -108,7 +108,7 @@ fn machine<'a>(answer: &mut Answer<'a>, cluster: &Cluster<'a>, shared: &Shared, 
         .set("var_gb", var.map(|var| var.proving(var.size)))
         .set("system_disk_rotational", system_disk.map(|disk| disk.proving(disk.is_rotational)))
         .set("system_disk_transport", system_disk.and_then(|disk| Some(disk.proving(disk.transport.clone()?))))
-        .set("disk_busy", storage.busy_percent(moment.uptime()))
+        .set("disk_busy", storage.busy_percent(times.uptime()))
         .say("usual_disk_busy", shared.disk_busy)
         .set("clock_offset", identity.refreshed.map(|_| offset));
 }

@@ -13,7 +13,7 @@ use crate::time::Millis;
 use crate::vocabulary::{Layer, Role};
 
 pub fn standing<'a>(cluster: &Cluster<'a>, index: usize, step: Layer) -> Standing<'a> {
-    let view = View { cluster, node: &cluster.nodes[index], capture: cluster.moments[index].capture };
+    let view = View { cluster, node: &cluster.nodes[index], capture: cluster.times[index].capture };
     let is_worker = view.node.role() == Some(Role::Worker);
     match step {
         Layer::Config => view.config(),

@@ -15,7 +15,7 @@ use crate::text::{inert, inert_line};
 
 /// Lines are masked in blocks, so that a key that spans several is seen whole.
 const BLOCK_LINES: usize = 4096;
-const MAX_COLUMN_WIDTH: usize = 24;
+pub(super) const MAX_COLUMN_WIDTH: usize = 24;
 
 pub struct MaskedLog<'a> {
     lines: Vec<(&'a LogLine<'a>, String)>,

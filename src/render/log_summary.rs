@@ -6,17 +6,16 @@ use std::io::{self, Write};
 use chrono::SecondsFormat;
 use serde_json::json;
 
-use super::log::{masked_lines, styles};
+use super::log::{MAX_COLUMN_WIDTH, masked_lines, styles};
 use crate::diagnose::clock::Point;
 use crate::diagnose::{Dossier, file::Log};
-use crate::record::{Level, Stamp, template};
+use crate::record::{Level, template};
 use crate::redact::Masker;
 use crate::scan::Tally;
 use crate::text::{inert_line, shorten};
 use crate::time::Millis;
 
 const MAX_MESSAGE_BYTES: usize = 400;
-const MAX_COLUMN_WIDTH: usize = 24;
 
 /// One log's share of a template.
 struct Share<'a> {
@@ -67,7 +66,7 @@ impl LogSummary {
             }
         }
         let row = |(template, mut shares): (String, Vec<Share>)| {
-            shares.sort_by_key(|share| order(share.first));
+            shares.sort_by_key(|share| share.first.merged_order());
             let distinct = |column: usize| {
                 let names: BTreeSet<&str> = shares.iter().map(|share| labels_of(share.log)[column]).collect();
                 names.into_iter().filter(|name| *name != "-").map(|name| labels[name].clone()).collect()
@@ -81,14 +80,14 @@ impl LogSummary {
                 count: count(&shares),
                 level: shares.iter().map(|share| share.tally.level).max()?,
                 first: earliest.first,
-                last: shares.iter().map(|share| share.last).max_by_key(|last| (last.wall(), uptime(*last)))?,
+                last: shares.iter().map(|share| share.last).max_by_key(|last| (last.wall(), last.uptime()))?,
                 nodes: distinct(0),
                 sources: distinct(1),
                 path: labels[labels_of(earliest.log)[2]].clone(),
             })
         };
         let mut rows: Vec<Row> = shares.into_iter().filter_map(row).collect();
-        rows.sort_by_key(|row| order(row.first));
+        rows.sort_by_key(|row| row.first.merged_order());
         Self { rows }
     }
 
@@ -124,7 +123,7 @@ impl LogSummary {
         self.rows.iter().try_for_each(|row| {
             let row = json!({
                 "template": row.template, "count": row.count, "level": row.level, "nodes": row.nodes, "sources": row.sources,
-                "first": row.first.utc(), "last": row.last.utc(), "first_uptime_ms": uptime(row.first), "last_uptime_ms": uptime(row.last),
+                "first": row.first.utc(), "last": row.last.utc(), "first_uptime_ms": row.first.uptime(), "last_uptime_ms": row.last.uptime(),
                 "example": row.example, "path": row.path, "line": row.first.line,
             });
             writeln!(out, "{row}")
@@ -132,17 +131,8 @@ impl LogSummary {
     }
 }
 
-/// As in the merged log: what has no date comes last.
-fn order(point: Point) -> (Millis, usize, u64) {
-    (point.wall().unwrap_or(Millis::MAX), point.file, point.order)
-}
-
-fn uptime(point: Point) -> Option<Millis> {
-    if let Some(Stamp::Uptime(uptime)) = point.time { Some(uptime) } else { None }
-}
-
 fn time(point: Point) -> String {
-    match (point.utc(), uptime(point)) {
+    match (point.utc(), point.uptime()) {
         (Some(time), _) => time.to_rfc3339_opts(SecondsFormat::Secs, true),
         (None, Some(uptime)) => format!("+{}s", uptime / 1000),
         (None, None) => "-".into(),
