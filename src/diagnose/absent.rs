@@ -1,7 +1,6 @@
 //! The nodes of the cluster that the bundle lacks.
 
 use super::dossier::Dossier;
-use crate::vocabulary::Role;
 
 /// A node that discovery or Kubernetes knows of, and of which the bundle has no files.
 pub struct Absent {
@@ -38,15 +37,13 @@ pub fn absent_nodes(dossier: &Dossier) -> Vec<Absent> {
             && !member.addresses.iter().any(|address| is_known(&address.to_string()))
     });
     let discovered = unlisted.map(|member| {
-        // The shared address may move before the command is run.
         let endpoint =
             cluster.nodes[dossier.nodes.of(&dossier.files[member.proof.file], None)].kubernetes.endpoint_address();
-        let own = member.addresses.iter().find(|address| Some(*address) != endpoint.get()).or(member.addresses.first());
         Absent {
             name: member.hostname.clone(),
-            address: own.map(ToString::to_string),
+            address: member.own_address(endpoint.get()).map(ToString::to_string),
             is_ready: None,
-            is_control_plane: member.role == Some(Role::Controlplane),
+            is_control_plane: member.is_control_plane(),
         }
     });
     let mut absent: Vec<_> = listed.chain(discovered).collect();

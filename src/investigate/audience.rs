@@ -36,13 +36,10 @@ fn value(dossier: &Dossier, node: NodeId, name: &str) -> Option<String> {
     let planes = || dossier.cluster.control_planes();
     // The control plane nodes that only discovery shows, each by an address that is not the shared one.
     let discovered = || {
-        let members = dossier.cluster.members().filter(|member| member.role == Some(Role::Controlplane));
+        let members = dossier.cluster.members().filter(|member| member.is_control_plane());
         let others = members.filter(|member| planes().all(|(_, plane)| plane.hostname() != Some(&member.hostname)));
         let shared = own.kubernetes.endpoint_address().get().copied();
-        others.filter_map(move |member| {
-            let mut addresses = member.addresses.iter();
-            Some(addresses.find(|address| Some(**address) != shared).or(member.addresses.first())?.to_string())
-        })
+        others.filter_map(move |member| member.own_address(shared.as_ref()).map(ToString::to_string))
     };
     match name {
         "control_plane" if own.is_control_plane() => dossier.nodes[node].owned_name(),

@@ -85,9 +85,8 @@ fn short_outage(
 
 fn ready_pod(signature: &Signature, occurrence: &Occurrence, dossier: &Dossier, last: &Episode) -> Option<String> {
     let kubernetes = &dossier.cluster.nodes[occurrence.origin.node].kubernetes;
-    let pods = || kubernetes.static_pods.iter().chain(kubernetes.pods.iter());
     let has_recovered = |is_its: &dyn Fn(&str) -> bool, has_exited: bool| {
-        let mut own = pods().filter(|pod| is_its(&pod.name)).peekable();
+        let mut own = kubernetes.all_pods().filter(|pod| is_its(&pod.name)).peekable();
         own.peek().is_some()
             && own.all(|pod| {
                 !pod.is_down()

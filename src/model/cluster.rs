@@ -10,6 +10,9 @@ use super::status::Health;
 use crate::time::Millis;
 use crate::vocabulary::{Release, Role};
 
+/// How many other nodes are asked. A few are enough to say what the others do, and keep the work linear.
+const FEW: usize = 9;
+
 /// A node's own clock at its capture and its boot.
 #[derive(Clone, Copy, Default)]
 pub struct BootTimes {
@@ -86,16 +89,16 @@ impl<'a> Cluster<'a> {
         self.holders.get(&address)
     }
 
-    /// A few are enough to say what the others do, and keep the work linear.
+    /// Only the first [`FEW`].
     pub fn control_planes(&self) -> impl Iterator<Item = (usize, &Node<'a>)> + Clone {
-        self.control_planes.iter().take(9).map(|&index| (index, &self.nodes[index]))
+        self.control_planes.iter().take(FEW).map(|&index| (index, &self.nodes[index]))
     }
 
     /// Whether a node or a member has the endpoint's address. Outside the node's own subnets, or without discovery, it
     /// may well be a load balancer's, so nothing is known.
     pub fn is_endpoint_held(&self, node: &Node<'a>) -> Known<'a, bool> {
         let Known::Present(address) = node.kubernetes.endpoint_address() else { return Known::Unknown };
-        let sees_control_plane = node.members.iter().any(|member| member.role == Some(Role::Controlplane));
+        let sees_control_plane = node.members.iter().any(|member| member.is_control_plane());
         match self.holder(address.value) {
             Some(holder) => Known::Present(holder.proving(true)),
             None => {
@@ -107,8 +110,7 @@ impl<'a> Cluster<'a> {
     /// Another node with the same endpoint is ready, so the endpoint itself is sound.
     pub fn is_endpoint_used_elsewhere(&self, own: usize) -> Option<Cited<'a, bool>> {
         let endpoint = self.nodes[own].kubernetes.endpoint.get()?;
-        // A few are enough, and keep the work linear.
-        let others = self.nodes.iter().enumerate().filter(|(index, _)| *index != own).take(9);
+        let others = self.nodes.iter().enumerate().filter(|(index, _)| *index != own).take(FEW);
         let mut users = others.filter(|(_, node)| node.kubernetes.endpoint.get() == Some(endpoint));
         users.find_map(|(_, node)| node.is_ready().cited().filter(|is_ready| is_ready.value).cloned())
     }
@@ -136,7 +138,7 @@ impl<'a> Cluster<'a> {
                 .map(|address| address.proving(true));
             listed.or(published.filter(|_| node.kubernetes.is_kubeprism_healthy.is(false).is_none()))
         };
-        let known_planes = node.members.iter().filter(|member| member.role == Some(Role::Controlplane)).count();
+        let known_planes = node.members.iter().filter(|member| member.is_control_plane()).count();
         let are_all_seen = known_planes > 0
             && known_planes <= 1 + others().filter(|other| other.status.service("etcd").is_some()).count();
         let none = || node.members.first().filter(|_| are_all_seen).map(|member| member.proving(false));

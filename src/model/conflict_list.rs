@@ -5,13 +5,13 @@ use super::cluster::Cluster;
 use super::known::{Cited, Proof};
 use crate::text::listed;
 
-pub struct Found<'c, 'a> {
+pub struct ConflictList<'c, 'a> {
     pub cluster: &'c Cluster<'a>,
     pub machines: Vec<usize>,
     pub all: Vec<Answer<'a>>,
 }
 
-impl<'a> Found<'_, 'a> {
+impl<'a> ConflictList<'_, 'a> {
     /// `expected` is what the value clashes with, and `others` are the nodes that have that.
     pub fn add(
         &mut self,

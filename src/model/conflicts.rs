@@ -6,9 +6,9 @@ use ipnet::IpNet;
 
 use super::answer::Answer;
 use super::cluster::Cluster;
-use super::conflict_list::Found;
+use super::conflict_list::ConflictList;
 use super::known::{Cited, Known};
-use super::misfits::is_single;
+use super::network::is_single;
 use super::node::Node;
 use crate::time::MINUTE;
 
@@ -59,7 +59,7 @@ pub fn among<'a>(cluster: &Cluster<'a>) -> Vec<Answer<'a>> {
         ("different-flannel", |node| one(&node.kubernetes.has_flannel.map(|is_on| Some(on_or_off(*is_on))))),
         ("different-kube-proxy", |node| one(&node.kubernetes.has_kube_proxy.map(|is_on| Some(on_or_off(*is_on))))),
     ];
-    let mut found = Found { cluster, machines: distinct_machines(cluster), all: Vec::new() };
+    let mut found = ConflictList { cluster, machines: distinct_machines(cluster), all: Vec::new() };
     unique.into_iter().for_each(|(kind, read)| found.duplicates(kind, read));
     for (kind, read) in agreed {
         let values = found
@@ -73,7 +73,7 @@ pub fn among<'a>(cluster: &Cluster<'a>) -> Vec<Answer<'a>> {
     for (index, node) in
         cluster.nodes.iter().enumerate().chain(cluster.configs.iter().map(|(index, config)| (*index, config)))
     {
-        found.within(index, node);
+        found.settings(index, node);
         found.chosen_addresses(index, node);
         found.etcd_members(index, node);
     }
@@ -95,7 +95,7 @@ fn distinct_machines(cluster: &Cluster) -> Vec<usize> {
     (1..cluster.nodes.len()).filter(is_new).collect()
 }
 
-impl<'a> Found<'_, 'a> {
+impl<'a> ConflictList<'_, 'a> {
     fn duplicates(&mut self, kind: &str, read: Reader<'a>) {
         let mut by_value: BTreeMap<String, Vec<(usize, Cited<'a, String>)>> = BTreeMap::new();
         for &node in &self.machines {

@@ -178,7 +178,7 @@ impl<'a> Node<'a> {
                 words(addresses.iter().map(|own| Some(own.net.to_string()))),
             );
         }
-        for link in network.links.iter().filter(|link| link.is_physical || network.is_used(link)) {
+        for link in network.notable_links() {
             let state = if link.has_carrier { "up" } else { "no carrier" };
             let parts = [
                 Some(state.into()),

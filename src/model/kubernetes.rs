@@ -221,8 +221,12 @@ impl<'a> Kubernetes<'a> {
     }
 
     /// The kubelet's own word comes first: the API's is stale once the node is cut off.
+    pub fn all_pods(&self) -> impl Iterator<Item = &Cited<'a, Pod>> {
+        self.static_pods.iter().chain(self.pods.iter())
+    }
+
     pub fn pod(&self, name_start: &str) -> Option<&Cited<'a, Pod>> {
-        self.static_pods.iter().chain(self.pods.iter()).find(|pod| pod.name.starts_with(name_start))
+        self.all_pods().find(|pod| pod.name.starts_with(name_start))
     }
 
     pub fn cni_pod(&self) -> Option<&Cited<'a, Pod>> {

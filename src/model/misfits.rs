@@ -4,15 +4,17 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-use super::conflict_list::Found;
+use super::conflict_list::ConflictList;
 use super::known::{Cited, List};
+use super::network::is_single;
 use super::node::Node;
 
 /// Kubernetes lets a kubelet be this many minor versions older than the API server, and never newer.
 const KUBELET_SKEW: u64 = 3;
 
-impl<'a> Found<'_, 'a> {
-    pub fn within(&mut self, index: usize, node: &Node<'a>) {
+impl<'a> ConflictList<'_, 'a> {
+    /// Subnets, gateways, cluster DNS and the kubelet's version.
+    pub fn settings(&mut self, index: usize, node: &Node<'a>) {
         let (network, kubernetes) = (&node.network, &node.kubernetes);
         let text = |cited: &Cited<'a, IpNet>| Some(cited.proving(cited.to_string()));
         let overlapping = |subnet: &IpNet, others: &List<'a, IpNet>| {
@@ -172,9 +174,4 @@ impl<'a> Found<'_, 'a> {
             }
         }
     }
-}
-
-/// Talos adds a shared address with a full-length prefix.
-pub fn is_single(net: IpNet) -> bool {
-    net.prefix_len() == net.max_prefix_len()
 }

@@ -64,6 +64,11 @@ pub struct Route {
     pub is_ipv6: bool,
 }
 
+/// Talos adds a shared address with a full-length prefix.
+pub fn is_single(net: IpNet) -> bool {
+    net.prefix_len() == net.max_prefix_len()
+}
+
 /// Made by the CNI or by Talos's own tunnels, so no part of the machine's network.
 fn is_overlay(link: &str) -> bool {
     link == "lo"
@@ -246,10 +251,14 @@ impl<'a> Network<'a> {
             })
     }
 
+    /// Less the virtual ones that nothing uses.
+    pub fn notable_links(&self) -> impl Iterator<Item = &Cited<'a, Link>> {
+        self.links.iter().filter(|link| link.is_physical || self.is_used(link))
+    }
+
     /// A subnet in which the node had an address since the boot, and has none now.
     pub fn lost_subnet(&self) -> Option<&Cited<'a, IpNet>> {
-        self.former_addresses.find(|former| {
-            former.prefix_len() < former.max_prefix_len() && former.addr().is_ipv4() && !self.is_on_link(former.addr())
-        })
+        self.former_addresses
+            .find(|former| !is_single(*former) && former.addr().is_ipv4() && !self.is_on_link(former.addr()))
     }
 }

@@ -35,6 +35,17 @@ pub struct Member {
     pub addresses: Vec<IpAddr>,
 }
 
+impl Member {
+    pub fn is_control_plane(&self) -> bool {
+        self.role == Some(Role::Controlplane)
+    }
+
+    /// For a command. Not the `shared` one if it has another, since that may move before the command is run.
+    pub fn own_address(&self, shared: Option<&IpAddr>) -> Option<&IpAddr> {
+        self.addresses.iter().find(|address| Some(*address) != shared).or(self.addresses.first())
+    }
+}
+
 impl<'a> Node<'a> {
     pub fn read(documents: &Documents<'a>) -> Self {
         let members = documents.list("members.cluster", |member| {

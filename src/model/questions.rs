@@ -12,7 +12,6 @@ use super::kubernetes::Readiness;
 use super::node::Node;
 
 use crate::time::{Millis, SECOND};
-use crate::vocabulary::Role;
 
 /// How many other nodes one is compared with. More would tell no more, and cost the square of their number.
 const PEERS: usize = 16;
@@ -177,8 +176,7 @@ fn control_plane<'a>(answer: &mut Answer<'a>, cluster: &Cluster<'a>, shared: &Sh
     let kubernetes = &node.kubernetes;
     let address = kubernetes.endpoint_address();
     let holder = address.get().and_then(|address| cluster.holder(*address));
-    let planes: Vec<_> =
-        node.members.iter().filter(|member| member.role == Some(Role::Controlplane)).take(PEERS).collect();
+    let planes: Vec<_> = node.members.iter().filter(|member| member.is_control_plane()).take(PEERS).collect();
     let plane_addresses: Vec<String> = planes
         .iter()
         .flat_map(|member| &member.addresses)
@@ -270,11 +268,5 @@ fn links<'a>(index: usize, node: &Node<'a>) -> impl Iterator<Item = Answer<'a>> 
             .set("mtu", link.mtu.map(|mtu| link.proof.root().cite("/spec/mtu", mtu)));
         answer
     };
-    network
-        .links
-        .iter()
-        .filter(|link| link.is_physical || network.is_used(link))
-        .map(answer)
-        .collect::<Vec<_>>()
-        .into_iter()
+    network.notable_links().map(answer).collect::<Vec<_>>().into_iter()
 }

@@ -175,7 +175,7 @@ impl<'a> View<'_, 'a> {
     fn volumes(&self) -> Standing<'a> {
         let (storage, status) = (&self.node.storage, &self.node.status);
         let waiting = status.waiting_for("volume");
-        let is_booting = status.stage.is("booting".into()).is_some();
+        let is_booting = status.booting().is_some();
         let is_needed = |id: &str| {
             let is_awaited = waiting.is_some_and(|service| service.event.contains(&format!("\"{id}\"")));
             // A disk of `machine.disks` is named by its device, and the boot waits for it.
@@ -241,10 +241,7 @@ impl<'a> View<'_, 'a> {
     /// The boot registers cri late, so a boot that has stopped lacks it.
     fn runtime(&self) -> Standing<'a> {
         let status = &self.node.status;
-        let stage = status
-            .stage
-            .is("booting".into())
-            .filter(|_| status.services.is_whole && status.service("machined").is_some());
+        let stage = status.booting().filter(|_| status.services.is_whole && status.service("machined").is_some());
         match self.service("cri") {
             Unknown if stage.is_some() => unmet(None, [proof(status.waiting_for("\"cri\"")), stage]),
             known => known,
@@ -334,7 +331,7 @@ impl<'a> View<'_, 'a> {
     /// The boot ends only when every service is up, an extension's too.
     fn ready(&self) -> Standing<'a> {
         let (status, kubernetes) = (&self.node.status, &self.node.kubernetes);
-        let is_booting = status.stage.is("booting".into()).is_some();
+        let is_booting = status.booting().is_some();
         let holds_up = |service: &&Cited<Service>| {
             !service.is_up() && (is_booting || status.unmet_with(&format!("{} not ", service.id)).is_some())
         };
@@ -351,7 +348,7 @@ impl<'a> View<'_, 'a> {
         let lacking = [
             proof(object),
             proof(status.unmet.first()),
-            status.stage.is("booting".into()),
+            status.booting(),
             status.is_ready.is(false),
             kubernetes.sees_node_ready.is(false),
         ];

@@ -118,6 +118,10 @@ impl<'a> Status<'a> {
         }
     }
 
+    pub fn booting(&self) -> Option<&Proof<'a>> {
+        self.stage.is("booting".into())
+    }
+
     pub fn service(&self, id: &str) -> Option<&Cited<'a, Service>> {
         self.services.find(|service| service.id == id)
     }
