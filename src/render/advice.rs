@@ -1,6 +1,6 @@
 //! A fix as the page sets it: paragraphs of prose, with the commands to run on lines of their own.
 
-pub use super::words::paragraphs;
+use super::words::paragraphs;
 
 const PROGRAMS: [&str; 30] = [
     "talosctl",

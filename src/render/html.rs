@@ -11,7 +11,7 @@ use super::changes::{self, Changes};
 use super::plot::{self, Plot};
 use super::script_data::{self, NodeNumbers};
 use super::timeline::{self, Chart};
-use super::words::{clock, spans};
+use super::words::{clock, paragraphs, spans};
 use crate::redact::Report;
 use crate::report::{Axis, Evidence, Fact, Finding, MarkKind, Node, NoticeKind, State, Status, Step, StepStatus};
 use crate::text::counted;
@@ -44,7 +44,7 @@ struct Page<'a> {
 }
 
 pub fn write(report: &Report, index: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
-    let (harmless, closed) = report.other_findings().into_iter().partition(|finding| finding.state == State::Harmless);
+    let (harmless, closed) = report.other_findings();
     let numbers = NodeNumbers::of(report);
     // Without `<`, nothing in the data can end its script element.
     let data = script_data::of(report, &numbers, super::markdown::comment(report)).to_string().replace('<', "\\u003c");
@@ -106,7 +106,7 @@ impl<'a> Page<'a> {
         let nodes = &self.report.nodes;
         let mut troubled = 0;
         nodes.iter().partition(|node| {
-            let is_troubled = node.ready == Some(false) || count_steps(&node.steps, StepStatus::Blocked) > 0;
+            let is_troubled = node.ready == Some(false) || node.is_blocked();
             troubled += usize::from(is_troubled);
             nodes.len() <= NODES_IN_SIGHT || (is_troubled && troubled <= TROUBLED_NODES_IN_SIGHT)
         })

@@ -1,7 +1,7 @@
 //! The index of a batch: inputs ranked, likely duplicates grouped, and errors that want a signature.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use askama::Template;
@@ -11,7 +11,7 @@ use super::html::status_sign;
 use super::terminal::{PLAIN, Page, Terminal};
 use super::words::spans;
 use crate::redact::Report;
-use crate::report::{State, Status, StepStatus};
+use crate::report::{State, Status};
 use crate::text::counted;
 use crate::vocabulary::Severity;
 
@@ -53,7 +53,6 @@ impl TriageRow {
             let severity = open.map(|symptom| symptom.severity).fold(root.severity, Severity::max);
             Cause { id: root.id.clone(), key: root.key.clone(), title: root.title.clone(), severity, state: root.state }
         };
-        let versions: BTreeSet<&str> = report.nodes.iter().filter_map(|node| node.talos.as_deref()).collect();
         Self {
             label,
             page: Some(page),
@@ -68,12 +67,8 @@ impl TriageRow {
                 && report.facts.is_empty()
                 && report.steps.is_empty(),
             nodes: report.nodes.len(),
-            blocked_nodes: report
-                .nodes
-                .iter()
-                .filter(|node| node.steps.iter().any(|step| step.status == StepStatus::Blocked))
-                .count(),
-            versions: Vec::from_iter(versions).join(", "),
+            blocked_nodes: report.nodes.iter().filter(|node| node.is_blocked()).count(),
+            versions: report.talos_versions().join(", "),
             causes: report.causes().map(cause).collect(),
             unknown: report
                 .unknown

@@ -3,11 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::redact::Report;
-use crate::report::{Change, Evidence, Finding, Node, NoticeKind, Shows, Time};
+use crate::report::{
+    Change, Evidence, FactChange, Finding, Node, NoticeKind, Possible, Shows, State, StepStatus, Time,
+};
 use crate::text::{counted, listed};
 use crate::time::spoken;
-use crate::vocabulary::Redact;
-use crate::vocabulary::Role;
+use crate::vocabulary::{Redact, Role};
 
 pub fn clock(time: &Time) -> String {
     time.naive_utc().to_string().chars().take(19).collect()
@@ -108,16 +109,20 @@ impl Report {
         counts.into_iter().filter(|(count, ..)| *count > 0).map(words).collect::<Vec<_>>().join(", ")
     }
 
+    pub(super) fn talos_versions(&self) -> Vec<&str> {
+        self.nodes.iter().filter_map(|node| node.talos.as_deref()).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
     /// For when there are too many nodes to list.
     pub(super) fn node_totals(&self) -> String {
         let count = |holds: fn(&Node) -> bool| self.nodes.iter().filter(|node| holds(node)).count();
-        let versions: BTreeSet<&str> = self.nodes.iter().filter_map(|node| node.talos.as_deref()).collect();
+        let versions = self.talos_versions();
         let parts = [
             Some(format!("{} nodes", self.nodes.len())),
             Some(count(|node| node.role == Some(Role::Controlplane)))
                 .filter(|count| *count > 0)
                 .map(|count| counted(count, "control plane")),
-            (!versions.is_empty()).then(|| format!("Talos {}", listed(&Vec::from_iter(versions), 3))),
+            (!versions.is_empty()).then(|| format!("Talos {}", listed(&versions, 3))),
             Some(format!("{} ready", count(|node| node.ready == Some(true)))),
             Some(count(|node| node.ready == Some(false)))
                 .filter(|count| *count > 0)
@@ -155,17 +160,21 @@ impl Report {
         self.unmatched.iter().filter(|line| !is_quoted(line)).collect()
     }
 
-    /// Findings that are neither an open cause nor folded under one.
-    pub(super) fn other_findings(&self) -> Vec<&Finding> {
+    /// Findings that are neither an open cause nor folded under one: the harmless ones, and the rest.
+    pub(super) fn other_findings(&self) -> (Vec<&Finding>, Vec<&Finding>) {
         let causes: Vec<&str> = self.causes().map(|cause| cause.key.as_str()).collect();
         self.findings
             .iter()
             .filter(|finding| !causes.contains(&finding.root.as_ref().unwrap_or(&finding.key).as_str()))
-            .collect()
+            .partition(|finding| finding.state == State::Harmless)
     }
 }
 
 impl Node {
+    pub(super) fn is_blocked(&self) -> bool {
+        self.steps.iter().any(|step| step.status == StepStatus::Blocked)
+    }
+
     pub(super) fn uptime(&self) -> Option<String> {
         Some(spoken((self.captured? - self.booted?).num_milliseconds()))
     }
@@ -208,7 +217,7 @@ impl Finding {
     }
 }
 
-impl crate::report::Possible {
+impl Possible {
     pub(super) fn label(&self) -> &'static str {
         if self.harmless { "guess: probably harmless" } else { "guess" }
     }
@@ -231,7 +240,7 @@ impl Evidence {
     }
 }
 
-impl crate::report::FactChange {
+impl FactChange {
     pub(super) fn sentence(&self) -> String {
         let node = self.node.as_ref().map(|node| format!("{node}: ")).unwrap_or_default();
         let change = match (&self.before, &self.after) {

@@ -9,7 +9,7 @@ pub use syntax::plain;
 use super::investigation::{is_under_way, path_in_words};
 use super::words::clock;
 use crate::redact::Report;
-use crate::report::{Finding, NoticeKind, State, Status};
+use crate::report::{Finding, NoticeKind, Status};
 use crate::text::{counted, shorten};
 use crate::vocabulary::Redact;
 use layout::{Need, Section, lay_out};
@@ -192,8 +192,7 @@ fn next(report: &Report, limits: Limits) -> Section {
 }
 
 fn background(report: &Report, limits: Limits) -> Section {
-    let (harmless, others): (Vec<_>, Vec<_>) =
-        report.other_findings().into_iter().partition(|finding| finding.state == State::Harmless);
+    let (harmless, others) = report.other_findings();
     let title = match (others.is_empty(), report.differences.is_empty()) {
         (true, true) => "What is masked or left out",
         (true, false) => "Where the nodes differ",

@@ -5,7 +5,6 @@ use std::io::{self, Write};
 use super::page::{BOLD, DIM, PLAIN, Page, Terminal};
 use crate::redact::Report;
 use crate::render::words::extent;
-use crate::report::State;
 use crate::text::counted;
 
 pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Result<()> {
@@ -41,8 +40,7 @@ pub fn text(report: &Report, terminal: Terminal, out: &mut dyn Write) -> io::Res
     page.guesses(report, usize::MAX, usize::MAX);
     page.unmatched(&report.unmatched_besides_errors(0), usize::MAX, 400);
     page.next(report, usize::MAX);
-    let (harmless, others): (Vec<_>, Vec<_>) =
-        report.other_findings().into_iter().partition(|finding| finding.state == State::Harmless);
+    let (harmless, others) = report.other_findings();
     let mut section = |title: &str, is_empty: bool, fill: &dyn Fn(&mut Page)| {
         if !is_empty {
             page.blank();
