@@ -8,8 +8,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use crate::diagnose::Moment;
 use crate::record::Level;
 use crate::render::Format;
-use crate::vocabulary::Redact;
-use crate::vocabulary::{Release, Severity};
+use crate::vocabulary::{Redact, Release, Severity};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -66,7 +66,7 @@ fn one_report(
     match analyser.draft(std::slice::from_ref(&input), arguments.reading.redact) {
         Ok(draft) => {
             let report = Report::of(draft);
-            report.credential_places().iter().for_each(|notice| output::tell(&format!("note: {label}: {notice}")));
+            report.credential_places().iter().for_each(|notice| output::note(format!("{label}: {notice}")));
             output::to_file(&arguments.output.join(&page), |out| render::page(&report, Some(INDEX), out))?;
             Ok((TriageRow::of(label, page, &report), arguments.judging.fails(&report)))
         }

@@ -99,7 +99,7 @@ fn tally(arguments: &Logs, analyser: Analyser, inputs: &[Input], is_in_time: Sie
     let uncounted: u64 = files.into_iter().map(|file| dossier.files[file].scanned.untallied_lines).sum();
     if uncounted > 0 {
         let lines = counted(uncounted, "line");
-        output::tell(&format!("note: too many templates: {lines} of the rarest are not counted; narrow the search"));
+        output::note(format!("too many templates: {lines} of the rarest are not counted; narrow the search"));
     }
     output::to_terminal(|out, has_colour| match arguments.format {
         LogFormat::Text => summary.write_text(has_colour, out),
@@ -174,7 +174,7 @@ impl Logs {
         let began = finding.first.ok_or_else(undated)?;
         let (time, minutes) =
             (began.to_rfc3339_opts(chrono::SecondsFormat::Secs, true), counted(self.minutes, "minute"));
-        output::tell(&format!("note: the {minutes} up to {time}, when {} was first seen", finding.key));
+        output::note(format!("the {minutes} up to {time}, when {} was first seen", finding.key));
         let until = began.timestamp_millis();
         let since = until - i64::from(self.minutes) * MINUTE;
         Ok(Filter { since: Some(Moment::At(since)), until: Some(Moment::At(until)), ..typed.clone() })

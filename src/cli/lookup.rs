@@ -31,6 +31,6 @@ pub fn with_input(
     masker.learn(&exposure::secrets(&dossier));
     let mut losses: Vec<String> = scanned.iter().flat_map(|input| &input.reading.losses).take(3).cloned().collect();
     masker.mask_all(&mut losses);
-    losses.iter().for_each(|loss| output::tell(&format!("note: {loss}")));
+    losses.iter().for_each(output::note);
     show(&dossier, &selection, masker)
 }

@@ -41,21 +41,22 @@ pub fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{}", crate::text::inert(message));
 }
 
+pub fn note(text: impl std::fmt::Display) {
+    tell(&format!("note: {text}"));
+}
+
 /// What the user must know before trusting or posting anything: the first gaps, and any credential.
 pub fn tell_notices(report: &Report) {
-    report.urgent_notices().iter().for_each(|notice| tell(&format!("note: {notice}")));
+    report.urgent_notices().into_iter().for_each(note);
 }
 
 /// For the commands that only show the input.
 pub fn tell_losses(report: &Report) {
-    report
-        .notices_of(crate::report::NoticeKind::Gap)
-        .filter(|_| !report.complete)
-        .for_each(|notice| tell(&format!("note: {notice}")));
+    report.notices_of(crate::report::NoticeKind::Gap).filter(|_| !report.complete).for_each(note);
 }
 
 pub fn tell_credentials(report: &Report) {
-    report.credential_places().iter().for_each(|notice| tell(&format!("note: {notice}")));
+    report.credential_places().iter().for_each(note);
 }
 
 /// The file appears whole or not at all.
