@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::filter::Filter;
-
 use super::occurrence::Occurrence;
 use crate::report::State;
 use crate::scan::OTHERS;

@@ -10,10 +10,8 @@ use super::file::Log;
 use super::filter::Selection;
 use super::history::{BootHistory, Recovery};
 use super::index::{ConditionMatch, Index, Trace};
-
 use super::occurrence::Occurrence;
 use super::state;
-
 use crate::scan::{BURST_GAP, Sample, is_logged_once};
 use crate::signature::{Condition, Database, List, Signature, SignatureId};
 

@@ -6,7 +6,6 @@ use super::history::BootHistory;
 use super::index::Trace;
 use super::occurrence::Occurrence;
 use crate::report::State;
-
 use crate::signature::Signature;
 use crate::text::counted;
 use crate::time::{HOUR, Millis, spoken};

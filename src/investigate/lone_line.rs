@@ -15,14 +15,14 @@ pub fn add_caveats(database: &Database, dossier: &Dossier, findings: &mut [Findi
             finding.reason = "one undated line, which a normal boot prints too".into();
             finding.fix = format!(
                 "It matters only if it goes on: five minutes after the boot, {}. {}",
-                check(&line.text),
+                how_to_tell(&line.text),
                 finding.fix
             );
         }
     }
 }
 
-fn check(message: &str) -> &'static str {
+fn how_to_tell(message: &str) -> &'static str {
     match () {
         () if message.contains("service[") || is_logged_once(message) => {
             "see whether `talosctl -n {node} services` shows all as running and healthy"

@@ -26,7 +26,7 @@ pub struct Step<'a> {
     /// How long it has been as it is.
     pub age: Option<Millis>,
     pub has_failed: bool,
-    /// The finding that blocks it, where the state alone does not tell.
+    /// The occurrence that blocks it, where the state alone does not tell.
     pub shown_by: Option<usize>,
 }
 
@@ -115,7 +115,7 @@ impl<'a> Paths<'a> {
 
 struct Walk<'w, 'a> {
     standings: Vec<(Layer, Standing<'a>)>,
-    /// The open findings that say a layer is down.
+    /// The steps that an active occurrence says are down, each with its index.
     down: &'w [(Layer, usize)],
     uptime: Option<Millis>,
     is_captured: bool,

@@ -50,8 +50,8 @@ pub struct Examiner<'e, 'a> {
     paths: &'e Paths<'a>,
     /// By node, each with what `where` runs on.
     answers: Vec<Vec<(Value, &'e Answer<'a>)>>,
-    /// The open occurrences, by their signature's id.
-    open: HashMap<&'e str, Vec<(Scope, &'e Occurrence<'a>)>>,
+    /// The occurrences that are not harmless, by their signature's id. One that has ended may still be a cause.
+    failures: HashMap<&'e str, Vec<(Scope, &'e Occurrence<'a>)>>,
 }
 
 impl<'e, 'a> Examiner<'e, 'a> {
@@ -65,14 +65,15 @@ impl<'e, 'a> Examiner<'e, 'a> {
     ) -> Self {
         let mut by_node = vec![Vec::new(); dossier.nodes.len()];
         answers.iter().for_each(|answer| by_node[answer.node].push((answered::frame(answer), answer)));
-        let mut open: HashMap<_, Vec<_>> = HashMap::new();
+        let mut failures: HashMap<_, Vec<_>> = HashMap::new();
         for candidate in candidates {
             let occurrences = candidate.occurrences.iter().filter(|occurrence| occurrence.state != State::Harmless);
-            open.entry(candidate.signature.id.as_str())
+            failures
+                .entry(candidate.signature.id.as_str())
                 .or_default()
                 .extend(occurrences.map(|occurrence| (candidate.signature.scope, occurrence)));
         }
-        Self { database, dossier, index, paths, answers: by_node, open }
+        Self { database, dossier, index, paths, answers: by_node, failures }
     }
 
     /// The outcomes for each of the worst occurrences, in their order.
@@ -239,7 +240,7 @@ impl<'e, 'a> Examiner<'e, 'a> {
                         .is_some_and(|(its, own)| !its.contains(own) && !own.contains(its));
                 is_there && !is_about_another && super::timing::overlap(other, occurrence)
             };
-            let (_, cause) = self.open.get(id.as_str())?.iter().find(is_cause)?;
+            let (_, cause) = self.failures.get(id.as_str())?.iter().find(is_cause)?;
             let (file, sample) = self.own_lines(cause).next()?;
             Some(Found {
                 evidence: vec![self.quote(file, cause.origin.node, sample, Shows::Circumstance)],

@@ -24,9 +24,9 @@ pub struct Identity<'a> {
     pub machine: Known<'a, String>,
     pub cpus: Known<'a, u64>,
     pub memory: Known<'a, Memory>,
-    /// Name and version.
     /// The share of the memory that lies in huge pages which nothing uses.
     pub idle_huge_pages: Known<'a, u64>,
+    /// Name and version.
     pub extensions: List<'a, (String, String)>,
     /// When machined started, and when it last refreshed its statistics.
     pub started: Known<'a, Millis>,

@@ -10,11 +10,10 @@ use super::conflicts;
 use super::known::{Cited, Known};
 use super::kubernetes::Readiness;
 use super::node::Node;
-
 use crate::time::{Millis, SECOND};
 
-/// How many other nodes one is compared with. More would tell no more, and cost the square of their number.
-const PEERS: usize = 16;
+/// How many control planes an answer counts. More would tell no more, and cost the square of their number.
+const MAX_CONTROL_PLANES: usize = 16;
 
 pub fn answers<'a>(cluster: &Cluster<'a>) -> Vec<Answer<'a>> {
     let captures = (0..cluster.nodes.len()).filter_map(|node| cluster.times[node].capture);
@@ -176,7 +175,8 @@ fn control_plane<'a>(answer: &mut Answer<'a>, cluster: &Cluster<'a>, shared: &Sh
     let kubernetes = &node.kubernetes;
     let address = kubernetes.endpoint_address();
     let holder = address.get().and_then(|address| cluster.holder(*address));
-    let planes: Vec<_> = node.members.iter().filter(|member| member.is_control_plane()).take(PEERS).collect();
+    let planes: Vec<_> =
+        node.members.iter().filter(|member| member.is_control_plane()).take(MAX_CONTROL_PLANES).collect();
     let plane_addresses: Vec<String> = planes
         .iter()
         .flat_map(|member| &member.addresses)

@@ -82,7 +82,6 @@ pub struct Contents {
     /// The kinds of credential that the input holds in clear. Where they are is told only on stderr.
     pub credentials: Vec<Exposed>,
     pub baseline: Option<Baseline>,
-
     /// Why a bundle without problems still cannot be called healthy.
     #[serde(skip)]
     pub doubt: Option<&'static str>,
