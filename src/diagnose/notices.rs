@@ -2,17 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::absent::{Absent, absent_nodes};
 use super::dossier::Dossier;
 use super::exposure;
 use super::file::File;
 use super::filter::Filter;
 use super::history::JUST_BOOTED;
-use super::nodes::Node;
-use super::overview::is_wrapped;
-use crate::input::Kind;
+use super::timeline::is_wrapped;
 use crate::report::{Notice, NoticeKind};
 use crate::text::{counted, listed};
-use crate::vocabulary::{Role, Source};
+use crate::vocabulary::Source;
 
 const MAX_OF_A_KIND: usize = 20;
 
@@ -64,10 +63,7 @@ pub fn of(dossier: &Dossier, filter: &Filter) -> Notices {
     };
     texts.extend(lacking);
     texts.extend(absence_notice(&absent).filter(|_| !are_absent_ready));
-    if captured().next().is_some()
-        && complete
-        && !dossier.files.iter().any(|file| file.entry.kind == Kind::Resource("nodes".into()))
-    {
+    if captured().next().is_some() && complete && !dossier.has_resource("nodes") {
         texts.push("the bundle has no Kubernetes data, which usually means that the API server did not answer".into());
     }
     let mut all: Vec<Notice> = texts.drain(..).map(|text| NoticeKind::Gap.of(text)).collect();
@@ -93,7 +89,7 @@ pub fn of(dossier: &Dossier, filter: &Filter) -> Notices {
     if dossier.files.iter().any(|file| file.scanned.has_zoneless_times) {
         texts.push("Omni shows times in the browser's zone without naming it; they are read as UTC".into());
     }
-    if captured().any(|node| files_of(dossier, node).filter(|file| file.is(&Source::Summary)).count() > 1) {
+    if captured().any(|node| dossier.files_of(node).filter(|file| file.is(&Source::Summary)).count() > 1) {
         texts
             .push("a node is in more than one bundle, and they are read as one; to compare two, use --baseline".into());
     }
@@ -102,57 +98,6 @@ pub fn of(dossier: &Dossier, filter: &Filter) -> Notices {
     }
     all.extend(texts.into_iter().map(|text| NoticeKind::Remark.of(text)));
     Notices { all, complete, doubt }
-}
-
-/// A node that discovery or Kubernetes knows of, and of which the bundle has no files.
-pub struct Absent {
-    pub name: String,
-    pub address: Option<String>,
-    pub is_ready: Option<bool>,
-    pub is_control_plane: bool,
-}
-
-pub fn absent_nodes(dossier: &Dossier) -> Vec<Absent> {
-    let cluster = &dossier.cluster;
-    if !dossier.nodes.iter().any(|node| node.is_captured) {
-        return Vec::new();
-    }
-    let listed =
-        dossier.nodes.iter().zip(&cluster.nodes).filter(|(node, _)| !node.is_captured).filter_map(|(_, model)| {
-            Some(Absent {
-                name: model.kubernetes.node.get()?.name.clone(),
-                address: model.node_ip().get().map(ToString::to_string),
-                is_ready: model.is_ready().get().copied(),
-                is_control_plane: model.is_control_plane(),
-            })
-        });
-    let is_known = |name: &str| {
-        dossier
-            .nodes
-            .find(name)
-            .is_some_and(|node| dossier.nodes[node].is_captured || cluster.nodes[node].kubernetes.node.get().is_some())
-    };
-    let unlisted = cluster.members().filter(|member| {
-        let short = member.hostname.split('.').next().unwrap_or_default();
-        !is_known(&member.hostname)
-            && !is_known(short)
-            && !member.addresses.iter().any(|address| is_known(&address.to_string()))
-    });
-    let discovered = unlisted.map(|member| {
-        // The shared address may move before the command is run.
-        let endpoint =
-            cluster.nodes[dossier.nodes.of(&dossier.files[member.proof.file], None)].kubernetes.endpoint_address();
-        let own = member.addresses.iter().find(|address| Some(*address) != endpoint.get()).or(member.addresses.first());
-        Absent {
-            name: member.hostname.clone(),
-            address: own.map(ToString::to_string),
-            is_ready: None,
-            is_control_plane: member.role == Some(Role::Controlplane),
-        }
-    });
-    let mut absent: Vec<_> = listed.chain(discovered).collect();
-    absent.sort_by_key(|node| (node.is_ready == Some(true), node.is_ready.is_none()));
-    absent
 }
 
 fn absence_notice(absent: &[Absent]) -> Option<String> {
@@ -177,15 +122,10 @@ fn capped(notices: impl Iterator<Item = String>, noun: &str) -> Vec<String> {
     notices
 }
 
-fn files_of<'a>(dossier: &'a Dossier, node: &'a Node) -> impl Iterator<Item = &'a File<'a>> {
-    node.files.iter().map(|&file| &dossier.files[file])
-}
-
 fn lacking_files(dossier: &Dossier) -> Vec<String> {
     let mut nodes_by_lack: BTreeMap<String, Vec<&str>> = BTreeMap::new();
     for node in dossier.nodes.iter().filter(|node| node.is_captured) {
-        let has =
-            |is_wanted: &dyn Fn(&File) -> bool| files_of(dossier, node).any(|file| file.bytes > 0 && is_wanted(file));
+        let has = |is_wanted: &dyn Fn(&File) -> bool| dossier.has_file(node, is_wanted);
         let main_files = [
             ("dmesg.log", has(&|file| file.is(&Source::Dmesg))),
             ("controller-runtime.log", has(&|file| file.is(&Source::ControllerRuntime))),
@@ -193,9 +133,7 @@ fn lacking_files(dossier: &Dossier) -> Vec<String> {
             ("service states", has(&|file| file.is(&Source::ServiceEvents))),
             (
                 "resources",
-                has(
-                    &|file| matches!(&file.entry.kind, Kind::Resource(name) if ["machinestatuses.runtime", "services.v1alpha1"].contains(&name.as_str())),
-                ),
+                has(&|file| file.is_resource("machinestatuses.runtime") || file.is_resource("services.v1alpha1")),
             ),
         ];
         let lacks: Vec<_> = main_files.iter().filter(|(_, is_there)| !is_there).map(|(name, _)| *name).collect();

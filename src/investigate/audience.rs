@@ -7,14 +7,9 @@ use crate::signature::{Audience, Captures, NODE_VALUES};
 use crate::vocabulary::Role;
 
 pub fn of(dossier: &Dossier, node: NodeId) -> Audience {
-    // Output that went with a bundle names no version, so the bundle's stands in if its nodes agree.
-    let common_version = || {
-        let mut versions = dossier.nodes.iter().filter_map(|node| node.version());
-        versions.next().filter(|first| versions.all(|other| other == *first))
-    };
     let configs = dossier.cluster.configs.iter().filter(|(of, _)| [node, NAMELESS].contains(of));
     Audience {
-        version: dossier.nodes[node].version().or_else(common_version),
+        version: dossier.version_for(node),
         is_worker: dossier.cluster.nodes[node].role() == Some(Role::Worker),
         config_parts: configs.flat_map(|(_, config)| config.config_parts.iter().cloned()).collect(),
     }
@@ -41,13 +36,10 @@ fn value(dossier: &Dossier, node: NodeId, name: &str) -> Option<String> {
     let planes = || dossier.cluster.control_planes();
     // The control plane nodes that only discovery shows, each by an address that is not the shared one.
     let discovered = || {
-        let members = dossier.cluster.members().filter(|member| member.role == Some(Role::Controlplane));
+        let members = dossier.cluster.members().filter(|member| member.is_control_plane());
         let others = members.filter(|member| planes().all(|(_, plane)| plane.hostname() != Some(&member.hostname)));
         let shared = own.kubernetes.endpoint_address().get().copied();
-        others.filter_map(move |member| {
-            let mut addresses = member.addresses.iter();
-            Some(addresses.find(|address| Some(**address) != shared).or(member.addresses.first())?.to_string())
-        })
+        others.filter_map(move |member| member.own_address(shared.as_ref()).map(ToString::to_string))
     };
     match name {
         "control_plane" if own.is_control_plane() => dossier.nodes[node].owned_name(),

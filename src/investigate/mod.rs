@@ -12,6 +12,7 @@ mod episodes;
 mod evidence;
 mod finding;
 mod held;
+mod last_errors;
 mod layers;
 mod leads;
 mod lone_line;
@@ -22,8 +23,6 @@ mod silenced;
 mod suspects;
 mod timing;
 
-use std::collections::HashMap;
-
 use rayon::prelude::*;
 
 use crate::diagnose::answered::{self, Answered};
@@ -31,10 +30,12 @@ use crate::diagnose::evidence::Quoted;
 use crate::diagnose::file::NAMELESS;
 use crate::diagnose::index::Index;
 use crate::diagnose::occurrence::Occurrence;
-use crate::diagnose::{Dossier, Filter, candidate, clock, exposure, judge, notices, overview, unknown};
+use crate::diagnose::{
+    Dossier, Filter, candidate, clock, exposure, judge, notices, overview, state, timeline, unknown,
+};
 use crate::error::Result;
 use crate::model;
-use crate::report::{Contents, Draft, Finding, Redaction, Shows, Verdict};
+use crate::report::{Contents, Draft, Redaction, Shows, Verdict};
 use crate::scan::Matcher;
 use crate::signature::{Database, List};
 use crate::vocabulary::{Redact, Severity};
@@ -42,7 +43,6 @@ pub use advice::untested;
 use case::Case;
 use causes::Causes;
 use path::Paths;
-use ranks::Ranked;
 
 pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level: Redact) -> Result<Draft> {
     let (database, selection) = (matcher.database, filter.resolve(dossier)?);
@@ -91,7 +91,7 @@ pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level:
     leads::assign(dossier, &paths, &mut cases);
     let causes = Causes::link(dossier, &paths, &cases);
     let order = ranks::rank(dossier, &paths, &cases, &causes);
-    let mut findings = findings(dossier, &paths, &cases, &causes, &order);
+    let mut findings = finding::all(dossier, &paths, &cases, &causes, &order);
     lone_line::add_caveats(database, dossier, &mut findings);
 
     let notices = notices::of(dossier, filter);
@@ -101,7 +101,7 @@ pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level:
         talosdiag: env!("CARGO_PKG_VERSION"),
         verdict: Verdict::default(),
         complete: notices.complete,
-        captured: dossier.nodes.iter().filter_map(|node| node.clock.capture).max().and_then(clock::utc),
+        captured: dossier.last_capture().and_then(clock::utc),
         inputs: dossier.inputs.iter().map(|input| input.name.clone()).collect(),
         nodes,
         steps,
@@ -116,8 +116,8 @@ pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level:
         unknown_omitted,
         facts,
         differences,
-        coverage: overview::coverage(dossier, &selection),
-        marks: overview::marks(dossier, &selection),
+        coverage: timeline::coverage(dossier, &selection),
+        marks: timeline::marks(dossier, &selection),
         redaction: Redaction { level, unreviewed: exposure::unreviewed(dossier), ..Redaction::default() },
         credentials: exposure::to_rotate(dossier),
         ignored,
@@ -143,7 +143,7 @@ fn of_step<'a>(dossier: &Dossier, answered: &'a Answered) -> Option<Occurrence<'
         first.origin,
         matches.iter().map(|found| found.trace).collect(),
     );
-    Some(Occurrence { reason: "the captured state shows it".into(), ..occurrence })
+    Some(Occurrence { reason: state::OBSERVED.into(), ..occurrence })
 }
 
 fn ignored_problems(database: &Database, filter: &Filter, occurrences: &[Occurrence]) -> Vec<String> {
@@ -154,35 +154,4 @@ fn ignored_problems(database: &Database, filter: &Filter, occurrences: &[Occurre
         })
     };
     filter.ignored.iter().filter(is_open_problem).cloned().collect()
-}
-
-/// In their order, each with its key, its causes and its root.
-fn findings(dossier: &Dossier, paths: &Paths, cases: &[Case], causes: &Causes, order: &[Ranked]) -> Vec<Finding> {
-    let mut findings: Vec<Finding> = order
-        .par_iter()
-        .map(|ranked| Finding { blocks: ranked.blocks, ..cases[ranked.index].finding(dossier, paths) })
-        .collect();
-    let mut uses: HashMap<String, usize> = HashMap::new();
-    for finding in &mut findings {
-        let number = uses.entry(finding.id.clone()).and_modify(|uses| *uses += 1).or_insert(1);
-        finding.key = if *number == 1 { finding.id.clone() } else { format!("{}--{number}", finding.id) };
-    }
-    for (position, ranked) in order.iter().enumerate() {
-        let root = order.iter().position(|other| other.ancestors.is_empty() && ranked.ancestors.contains(&other.index));
-        findings[position].root = root.map(|at| findings[at].key.clone());
-        // A signature that names its symptom has a fix that covers it, unless the damage lasts.
-        let own = cases[ranked.index].signature;
-        findings[position].needs_own_fix &=
-            own.leaves_damage() || !ranked.ancestors.iter().any(|&cause| cases[cause].signature.explains(&own.id));
-        for id in order
-            .iter()
-            .filter(|other| causes.0[ranked.index].contains(&other.index))
-            .map(|other| &cases[other.index].signature.id)
-        {
-            if !findings[position].caused_by.contains(id) {
-                findings[position].caused_by.push(id.clone());
-            }
-        }
-    }
-    findings
 }

@@ -3,15 +3,14 @@
 use rayon::prelude::*;
 
 use super::layers::{self, traits};
-use crate::diagnose::answered;
 use crate::diagnose::dossier::{Dossier, NodeInput};
-use crate::diagnose::evidence::Quoted;
+use crate::diagnose::evidence::of_proof;
 use crate::diagnose::file::NodeId;
 use crate::diagnose::history::{BootHistory, JUST_BOOTED};
 use crate::diagnose::occurrence::Occurrence;
 use crate::model::{self, Answer, Obstacle, Proof, Standing};
-use crate::report::{self, Shows, State, StepStatus};
-use crate::signature::{Captures, Database};
+use crate::report::{self, State, StepStatus};
+use crate::signature::Database;
 use crate::time::{MINUTE, Millis};
 use crate::vocabulary::Layer;
 
@@ -27,7 +26,7 @@ pub struct Step<'a> {
     /// How long it has been as it is.
     pub age: Option<Millis>,
     pub has_failed: bool,
-    /// The finding that blocks it, where the state alone does not tell.
+    /// The occurrence that blocks it, where the state alone does not tell.
     pub shown_by: Option<usize>,
 }
 
@@ -49,7 +48,7 @@ impl<'a> Paths<'a> {
             .filter(|(_, occurrence)| occurrence.state == State::Active && occurrence.about.is_none())
         {
             let signature = &database.signatures[occurrence.signature];
-            let layer = layers::of(signature, occurrence.subject).filter(|_| layers::says_down(signature, occurrence));
+            let layer = layers::step_down(signature, occurrence);
             down[occurrence.origin.node].extend(layer.map(|layer| (layer, index)));
         }
         Self(down.par_iter().enumerate().map(|(node, down)| Walk::new(dossier, node, down).steps()).collect())
@@ -100,13 +99,8 @@ impl<'a> Paths<'a> {
         quote_of: impl Fn(usize) -> Option<report::Evidence>,
     ) -> Vec<report::Step> {
         let row = |step: &Step| {
-            let quotes = step.proofs.iter().take(if step.status == StepStatus::Blocked { 3 } else { 1 }).map(|proof| {
-                let sample = answered::quote(proof, &Captures::new());
-                report::Evidence {
-                    context: Vec::new(),
-                    ..Quoted { file: proof.file, node, sample: &sample, shows: Shows::CapturedState }.evidence(dossier)
-                }
-            });
+            let proofs = step.proofs.iter().take(if step.status == StepStatus::Blocked { 3 } else { 1 });
+            let quotes = proofs.map(|proof| of_proof(dossier, node, proof).without_context());
             report::Step {
                 step: step.layer,
                 status: step.status,
@@ -121,7 +115,7 @@ impl<'a> Paths<'a> {
 
 struct Walk<'w, 'a> {
     standings: Vec<(Layer, Standing<'a>)>,
-    /// The open findings that say a layer is down.
+    /// The steps that an active occurrence says are down, each with its index.
     down: &'w [(Layer, usize)],
     uptime: Option<Millis>,
     is_captured: bool,

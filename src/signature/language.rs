@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
+use semver::Version;
 use serde::Deserialize;
 
 use super::Condition;
@@ -259,6 +260,7 @@ impl Signature {
             self.suspects.iter().enumerate().map(|(at, suspect)| (format!("suspect.{at}.fix"), suspect.fix.as_str()));
         [("fix".to_owned(), self.fix.as_str())].into_iter().chain(variants).chain(of_suspects)
     }
+
     pub fn conditions(&self) -> impl Iterator<Item = (List, &Condition)> {
         let matches = self.matches.iter().map(|condition| (List::Match, condition));
         let clears = self.clears.iter().map(|condition| (List::Clears, condition));
@@ -286,6 +288,21 @@ impl Signature {
         self.matches.iter().any(|condition| condition.resource.as_deref() == Some("step"))
     }
 
+    /// A step's own signature, which gives way to any that says more.
+    pub fn is_step_fallback(&self) -> bool {
+        self.is_of_step() && self.general
+    }
+
+    /// With each group's members in its place.
+    pub fn all_suspects(&self) -> impl Iterator<Item = &Suspect> {
+        self.suspects.iter().flat_map(Suspect::members)
+    }
+
+    /// The captures that a match compares with a threshold.
+    pub fn measures(&self) -> impl Iterator<Item = &String> {
+        self.matches.iter().flat_map(|condition| condition.above.keys())
+    }
+
     /// The lines of the tests that it fires in. A built-in signature is loaded without its tests.
     pub fn sample_lines(&self) -> impl Iterator<Item = &str> {
         let firing = self.tests.iter().filter(|test| test.expect != Expectation::None);
@@ -300,6 +317,12 @@ impl Signature {
 
     pub fn needed_count(&self, in_paste: bool) -> u64 {
         self.count_in_paste.filter(|_| in_paste).or(self.count).unwrap_or(1)
+    }
+
+    /// A limit excludes only what is known to lie outside it.
+    pub fn applies_to(&self, version: Option<&Version>, role: Option<Role>) -> bool {
+        self.versions.as_ref().zip(version).is_none_or(|(range, version)| range.include(version))
+            && (self.roles.is_empty() || role.is_none_or(|role| self.roles.contains(&role)))
     }
 
     /// Whether something outside a matching line decides if it counts.
