@@ -29,6 +29,11 @@ pub fn find(line: &[u8], needle: &[u8]) -> Option<usize> {
     memchr::memchr_iter(*first, line).find(is_at)
 }
 
+/// The text up to its first space, tab or carriage return, and the rest.
+pub fn first_word(text: &str) -> (&str, &str) {
+    text.split_at(memchr::memchr3(b' ', b'\t', b'\r', text.as_bytes()).unwrap_or(text.len()))
+}
+
 /// Shows control and text-direction characters, which could drive a terminal or disguise a line, as visible signs.
 pub fn inert(text: &str) -> Cow<'_, str> {
     let is_active = |c: char| {

@@ -35,9 +35,11 @@ const LONGEST_LITERAL: usize = 100;
 
 pub fn scaffold(id: &str, pasted: &str) -> Result<String> {
     let mut records = Vec::new();
-    let mut keep = |line: record::Line| records.push(Record::decode(&String::from_utf8_lossy(line.text)));
+    let mut keep = |line: record::Line, _: &str| records.push(Record::decode(&String::from_utf8_lossy(line.text)));
     let mut paste = Paste::default();
-    record::for_each_line(&mut pasted.as_bytes(), |raw| paste.push(raw, &mut keep));
+    record::for_each_line(&mut pasted.as_bytes(), |raw| {
+        paste.push(raw.number, &crate::text::lossy(raw.text), &mut keep)
+    });
     paste.flush(&mut keep);
     let telling = records.iter().map(|record| (record.is_error(), fixed_parts(&record.message)));
     let best =

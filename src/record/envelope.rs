@@ -15,7 +15,7 @@ const LABEL_KEYS: [&str; 3] = ["labels", "fields", "kubernetes"];
 pub fn may_be_in(json: &str) -> bool {
     static KEYS: std::sync::LazyLock<Option<aho_corasick::AhoCorasick>> = std::sync::LazyLock::new(|| {
         let keys = TEXT_KEYS.iter().chain(&["values"]).map(|key| format!("\"{key}\""));
-        aho_corasick::AhoCorasick::new(keys).ok()
+        aho_corasick::AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostFirst).build(keys).ok()
     });
     KEYS.as_ref().is_some_and(|keys| keys.is_match(json))
 }

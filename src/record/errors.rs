@@ -40,7 +40,7 @@ pub fn error_markers() -> Vec<&'static str> {
     words
 }
 
-/// Whether the marker at `at` in a raw line, given in lower case, may make it an error.
+/// Whether the marker at `at` in a raw line may make it an error.
 pub fn marks_error(line: &[u8], at: usize) -> bool {
     // Escapes such as `\n` and `\u003e` end in a letter, but part words once they are decoded.
     let before = &line[at.saturating_sub(6)..at];
@@ -48,7 +48,7 @@ pub fn marks_error(line: &[u8], at: usize) -> bool {
         return false;
     }
     let (word, rest) = line[at..].split_at(line[at..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count());
-    let is_among = |known: &[&str]| known.iter().any(|known| known.as_bytes() == word);
+    let is_among = |known: &[&str]| known.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(word));
     match () {
         () if is_among(&LEVEL_KEYS) => number_after_key(rest).is_some_and(|severity| severity < 4.0),
         () if is_among(&[CALLER]) => lacks_verbosity(line),

@@ -35,9 +35,9 @@ pub use health::{CheckStatus, HealthChecks};
 pub use lines::{MAX_LINE_BYTES, for_each_line, without_colours};
 pub use outcome::Outcome;
 pub use paste::{Paste, Tool, starts_with_node};
-pub use prefix::{is_stamped, rfc3339};
+pub use prefix::{is_stamped, rfc3339, starts_with_time};
 pub use remarks::{is_elided, is_lead_in, is_prose};
-pub use service_log::{ServiceLog, WRAPPED_LOG_BYTES};
+pub use service_log::{ServiceLog, WRAPPED_LOG_BYTES, without_pod_frame};
 pub use template::{template, variable_parts};
 
 use crate::time::Millis;

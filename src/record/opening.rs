@@ -42,8 +42,8 @@ fn has_log_prefix(text: &str) -> bool {
     match text.as_bytes() {
         [b'0'..=b'9', ..] if fits(text, "0000-00-00T00:") => {
             // Messages hold times too: `current time T is after T"`.
-            let (time, rest) = text.split_once([' ', '\t']).unwrap_or((text, ""));
-            time.ends_with(|c: char| c.is_ascii_alphanumeric()) && !rest.starts_with("is ")
+            let (time, rest) = crate::text::first_word(text);
+            time.ends_with(|c: char| c.is_ascii_alphanumeric()) && rest.get(1..4) != Some("is ")
         }
         [b'0'..=b'9', ..] => {
             ["0000/00/00 00:", "0000-00-00 00:", "00/00/0000 00:"].iter().any(|date| fits(text, date))

@@ -1,5 +1,6 @@
 //! Loose input: a mix of logs, frames, prompts and prose, from any number of nodes.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::net::IpAddr;
 
@@ -7,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::exports::Exports;
-use super::lines::{RawLine, without_colours};
+use super::lines::without_colours;
 use super::opening::GARBLED_BAR;
 use super::order::{self, Order};
 use super::prefix::{self, Prefix};
@@ -65,19 +66,23 @@ pub struct Remarks {
 }
 
 impl Paste {
-    pub fn push(&mut self, raw: RawLine, emit: &mut impl FnMut(Line)) {
-        let text = crate::text::lossy(&without_colours(raw.text)).into_owned();
+    /// `emit` gets each line with its text.
+    pub fn push(&mut self, number: u64, text: &str, emit: &mut impl FnMut(Line, &str)) {
+        let text = match without_colours(text.as_bytes()) {
+            Cow::Borrowed(_) => text.to_owned(),
+            Cow::Owned(plain) => crate::text::lossy(&plain).into_owned(),
+        };
         // Curly quotes among straight ones may be inside a string of an export, where they must stay until it is read.
-        let text = if text.is_ascii() || text.contains('"') { text } else { plain_typography(text) };
+        let text = if !may_be_typeset(&text) || text.contains('"') { text } else { plain_typography(text) };
         let Self { exports, rejoiner, order, reader } = self;
         let mut read = |row| reader.push(row, emit);
         let mut sort = |row| order.push(row, time_of, &mut read);
-        exports.push(Row { number: raw.number, text, ..Row::default() }, &mut |row: Row| {
+        exports.push(Row { number, text, ..Row::default() }, &mut |row: Row| {
             rejoiner.push(Row { text: plain_typography(row.text), ..row }, &mut sort)
         });
     }
 
-    pub fn flush(self, emit: &mut impl FnMut(Line)) -> Remarks {
+    pub fn flush(self, emit: &mut impl FnMut(Line, &str)) -> Remarks {
         let Self { mut exports, mut rejoiner, mut order, mut reader } = self;
         let mut read = |row| reader.push(row, emit);
         let mut sort = |row| order.push(row, time_of, &mut read);
@@ -91,7 +96,7 @@ impl Paste {
 
 /// Web pages, chat programs and word processors change spaces and quotes.
 fn plain_typography(text: String) -> String {
-    if text.is_ascii() {
+    if !may_be_typeset(&text) {
         return text;
     }
     let plain = |part: &str| {
@@ -102,6 +107,11 @@ fn plain_typography(text: String) -> String {
     };
     // One of the garbled bars has a curly quote in it.
     text.split(GARBLED_BAR).map(plain).collect::<Vec<_>>().join(GARBLED_BAR)
+}
+
+/// Each of the characters that [`plain_typography`] replaces has one of these bytes, and the `µ` of durations has none.
+fn may_be_typeset(text: &str) -> bool {
+    memchr::memchr3(0xa0, 0xe2, 0xef, text.as_bytes()).is_some()
 }
 
 fn time_of(row: &Row) -> Option<Stamp> {
@@ -132,7 +142,7 @@ struct Reader {
 }
 
 impl Reader {
-    fn push(&mut self, row: Row, emit: &mut impl FnMut(Line)) {
+    fn push(&mut self, row: Row, emit: &mut impl FnMut(Line, &str)) {
         let framed = unwrap::after_bar(&row.text);
         let unframed = framed.unwrap_or(&row.text).trim_end();
         let (node, text) = self.split_node(unframed);
@@ -168,18 +178,21 @@ impl Reader {
         self.pending = Some(Pending { number: row.number, text, node, stamp, follows_reboot, wrapping, width });
     }
 
-    fn flush(&mut self, emit: &mut impl FnMut(Line)) {
+    fn flush(&mut self, emit: &mut impl FnMut(Line, &str)) {
         let Some(Pending { number, text, node, stamp, follows_reboot, .. }) = self.pending.take() else { return };
         let check = self.remarks.checks.observe(&text);
-        emit(Line {
-            number,
-            text: text.as_bytes(),
-            node: node.as_deref(),
-            stamp,
-            check,
-            follows_reboot,
-            ..Line::default()
-        });
+        emit(
+            Line {
+                number,
+                text: text.as_bytes(),
+                node: node.as_deref(),
+                stamp,
+                check,
+                follows_reboot,
+                ..Line::default()
+            },
+            &text,
+        );
     }
 
     fn continue_block(&mut self, node: Option<&str>, text: &str) -> bool {
@@ -190,7 +203,7 @@ impl Reader {
         // An empty line of the block has lost the space after its node.
         let text =
             if text.strip_suffix(':').is_some_and(|name| pending.node.as_deref() == Some(name)) { "" } else { text };
-        let payload = super::service_log::pod_frame(text.as_bytes()).map_or(text.as_bytes(), |(.., payload)| payload);
+        let payload = super::without_pod_frame(text.as_bytes());
         let Some((part, goes_on)) = klog::continuation(pending.text.len(), payload) else { return false };
         let mut record = std::mem::take(&mut pending.text).into_bytes();
         klog::append(&mut record, part);
@@ -260,6 +273,10 @@ impl Reader {
 /// `NODE: ` before a line. An address always is a node; a name is one when a log line follows it.
 fn node_prefix(line: &str, is_known: impl Fn(&str) -> bool) -> Option<(&str, &str)> {
     let line = line.trim_start();
+    // Most lines start with their time, which would be read as far as its end.
+    if prefix::starts_with_time(line) {
+        return None;
+    }
     let end = line
         .bytes()
         .take(254)
@@ -285,13 +302,10 @@ pub fn starts_with_node(head: &[u8]) -> bool {
 
 /// stern and kubetail put the pod and the container before each line.
 fn without_pod_columns<'a>(text: &'a str, prefix: &Prefix) -> &'a str {
-    let mut words = text.splitn(3, ' ');
-    match (words.next(), words.next(), words.next()) {
-        (Some(pod), Some(_), Some(rest))
-            if prefix.stamp.is_none() && pod.contains('-') && prefix::peel(rest).stamp.is_some() =>
-        {
-            rest
-        }
-        _ => text,
-    }
+    let after_columns = || {
+        let (pod, rest) = text.split_once(' ')?;
+        let (_, rest) = rest.split_once(' ').filter(|_| pod.contains('-'))?;
+        prefix::is_stamped(rest).then_some(rest)
+    };
+    prefix.stamp.is_none().then(after_columns).flatten().unwrap_or(text)
 }

@@ -3,6 +3,7 @@
 use chrono::{DateTime, NaiveDate, NaiveTime};
 
 use super::{Level, Stamp};
+use crate::text::first_word;
 use crate::time::{self, Millis};
 
 /// A leap year, so that 29 February fits.
@@ -103,10 +104,6 @@ fn dated<'a>(prefix: &mut Prefix<'a>) -> Option<&'a str> {
     Some(rest)
 }
 
-fn first_word(text: &str) -> (&str, &str) {
-    text.split_at(text.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(text.len()))
-}
-
 /// Go's `log.go:94: ` after the time.
 fn without_caller(text: &str) -> &str {
     let (word, rest) = first_word(text.trim_start());
@@ -173,4 +170,9 @@ fn audit<'a>(prefix: &mut Prefix<'a>) -> Option<&'a str> {
 
 pub fn is_stamped(line: &str) -> bool {
     peel(line).stamp.is_some()
+}
+
+/// By the shape of RFC 3339 alone, which is the quick answer for most lines of a log.
+pub fn starts_with_time(line: &str) -> bool {
+    matches!(line.as_bytes(), [b'0'..=b'9', _, _, _, b'-', _, _, b'-', _, _, b'T', _, _, b':', _, _, b':', ..])
 }

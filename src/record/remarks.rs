@@ -1,14 +1,15 @@
 //! Tells what a program reports from what stands around it: a person's words and cuts, headers and lead-ins.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 /// Someone left part of the line out. Programs, unlike people, put their dots straight after a word, as in `Creating...`.
 pub fn is_elided(line: &(impl AsRef<[u8]> + ?Sized)) -> bool {
+    static DOTS: LazyLock<Finder> = LazyLock::new(|| Finder::new("..."));
     let line = line.as_ref();
-    let is_cut = |at: usize| match line[at..] {
-        [0xe2, 0x80, 0xa6, ..] => true,
-        [b'.', b'.', b'.', ..] if at == 0 || line[at - 1] != b'.' => !is_progress(&line[..at], &line[at + 3..]),
-        _ => false,
-    };
-    memchr::memchr2_iter(b'.', 0xe2, line).any(is_cut)
+    let is_cut = |at: usize| !line[..at].ends_with(b".") && !is_progress(&line[..at], &line[at + 3..]);
+    DOTS.find_iter(line).any(is_cut) || crate::text::find(line, "…".as_bytes()).is_some()
 }
 
 /// `Still creating... [10s elapsed]`, `Loading...` and `waiting for etcd: ...`, which talosctl prints before a result.

@@ -55,7 +55,7 @@ impl ServiceLog {
 
     fn take(&mut self, number: u64, text: &[u8], emit: &mut impl FnMut(Line)) {
         if let Some((first, mut record)) = self.block.take() {
-            let payload = pod_frame(text).map_or(text, |(.., payload)| payload);
+            let payload = without_pod_frame(text);
             let continuation = klog::continuation(record.len(), payload);
             if let Some((part, _)) = continuation {
                 klog::append(&mut record, part);
@@ -82,11 +82,21 @@ impl ServiceLog {
     }
 }
 
+pub fn without_pod_frame(line: &[u8]) -> &[u8] {
+    pod_frame(line).map_or(line, |(.., payload)| payload)
+}
+
 /// `TIME stdout F payload`: the stream, whether more follows, and the payload.
 pub fn pod_frame(line: &[u8]) -> Option<(usize, bool, &[u8])> {
     const SHORTEST_TIME: usize = 20;
     let after_time = line.get(SHORTEST_TIME..).filter(|_| line[10] == b'T')?;
-    match &after_time[after_time.iter().take(16).position(|byte| *byte == b' ')?..] {
+    // Most times have all nine digits of their fraction.
+    let end = if after_time.get(9..11) == Some(b"Z ") {
+        10
+    } else {
+        after_time.iter().take(16).position(|byte| *byte == b' ')?
+    };
+    match &after_time[end..] {
         [b' ', b's', b't', b'd', stream @ (b'o' | b'e'), _, _, b' ', tag @ (b'F' | b'P'), payload @ ..] => {
             Some((usize::from(*stream == b'e'), *tag == b'P', payload.strip_prefix(b" ").unwrap_or(payload)))
         }

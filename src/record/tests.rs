@@ -95,7 +95,7 @@ fn errors_are_whole_words() {
 
 fn pasted(text: &str) -> Vec<String> {
     let mut lines = Vec::new();
-    let mut emit = |line: Line| {
+    let mut emit = |line: Line, _: &str| {
         let reboot = if line.follows_reboot { " (reboot)" } else { "" };
         lines.push(format!(
             "{} {} {}{reboot}",
@@ -105,7 +105,7 @@ fn pasted(text: &str) -> Vec<String> {
         ));
     };
     let mut paste = Paste::default();
-    for_each_line(&mut text.as_bytes(), |raw| paste.push(raw, &mut emit));
+    for_each_line(&mut text.as_bytes(), |raw| paste.push(raw.number, &crate::text::lossy(raw.text), &mut emit));
     paste.flush(&mut emit);
     lines
 }
@@ -125,7 +125,9 @@ fn terraform_paragraphs_are_rejoined_but_not_its_lists() {
 #[test]
 fn unrelated_lines_are_seldom_joined() {
     const PASTES: usize = 10_000;
-    let tests = |file: &crate::signature::SignatureFile| toml::from_str::<crate::signature::Signature>(&file.text).unwrap().tests;
+    let tests = |file: &crate::signature::SignatureFile| {
+        toml::from_str::<crate::signature::Signature>(&file.text).unwrap().tests
+    };
     let samples: Vec<_> =
         crate::signature::builtin_files().iter().flat_map(tests).filter_map(|test| test.input).collect();
     // Lines with a time are easily told apart, so only those without count.
@@ -287,12 +289,14 @@ fn a_klog_block_keeps_its_lines() {
     for margin in ["", "2025-03-03T12:00:00Z stderr F ", "10.5.0.2: ", "> "] {
         let text = block.map(|line| format!("{margin}{line}\n")).concat();
         let (mut paste, mut lines) = (Paste::default(), Vec::new());
-        for_each_line(&mut text.as_bytes(), |raw| paste.push(raw, &mut |line| lines.push(decoded(line))));
-        paste.flush(&mut |line| lines.push(decoded(line)));
+        for_each_line(&mut text.as_bytes(), |raw| {
+            paste.push(raw.number, &crate::text::lossy(raw.text), &mut |line, _| lines.push(decoded(line)))
+        });
+        paste.flush(&mut |line, _| lines.push(decoded(line)));
         assert_eq!(lines, expected, "{margin}");
         if margin.is_empty() || margin.contains("stderr") {
             let (mut log, mut lines) = (ServiceLog::default(), Vec::new());
-            for_each_line(&mut text.as_bytes(), |raw| log.push(raw, &mut |line| lines.push(decoded(line))));
+            for_each_line(&mut text.as_bytes(), |raw| log.push(raw, &mut |line, _| lines.push(decoded(line))));
             assert_eq!(lines, expected, "{margin}");
         }
     }
@@ -327,7 +331,9 @@ fn a_long_log_streams() {
     for line in ["2025-03-03T12:00:00Z event", "an \"open quote", "{", "[{\"message\": \"a\"},"] {
         let text = format!("{line}\n").repeat(5000);
         let before = read;
-        for_each_line(&mut text.as_bytes(), |raw| paste.push(raw, &mut |_| read += 1));
+        for_each_line(&mut text.as_bytes(), |raw| {
+            paste.push(raw.number, &crate::text::lossy(raw.text), &mut |_, _| read += 1)
+        });
         assert!(read - before > 3000, "{line}: {}", read - before);
     }
 }

@@ -1,15 +1,17 @@
 //! The parallel pass: each entry, on its own, against every signature.
 
+mod batch;
+mod grams;
 mod lifecycle;
 mod lines;
 mod matcher;
 mod pasted;
 mod peaks;
 mod prefilter;
+mod relay;
 mod series;
 mod state;
 mod tally;
-
 mod track;
 mod window;
 
@@ -21,7 +23,6 @@ pub use matcher::Matcher;
 pub use series::{At, BURST_GAP, Run, Sample, Series};
 pub use state::{Observation, Owner, Quotes, quoted};
 pub use tally::{Keeping, Sieve, Tally};
-
 pub use track::{Key, MAX_DROPPED_TEMPLATES, OTHERS, Track, Unknown, template_hash};
 
 use crate::input::{Entry, Kind};
@@ -30,7 +31,9 @@ use crate::record::{self, HealthChecks, Line, Paste, Record, ServiceLog, Tool};
 use crate::secret::{Credential, Fields, HiddenLines, Learned, Search, View, Watch};
 use crate::snapshot::{Document, Sink, Splitter, Tables};
 use crate::vocabulary::{Redact, Source};
+use batch::Batch;
 use lines::LineScanner;
+use relay::relay;
 use state::StateScanner;
 
 /// All that one entry says, in its own clock.
@@ -68,15 +71,15 @@ pub struct KeptRecord {
     pub record: Record,
 }
 
-struct Scanner<'a> {
-    lines: LineScanner<'a>,
+struct Scanner<'a, L> {
+    lines: L,
     state: StateScanner<'a>,
     refusal: Option<(u64, String)>,
 }
 
-impl Sink for Scanner<'_> {
+impl<L: FnMut(Line)> Sink for Scanner<'_, L> {
     fn line(&mut self, line: Line) {
-        self.lines.push(line);
+        (self.lines)(line);
     }
 
     fn document(&mut self, document: Document) {
@@ -94,50 +97,73 @@ pub fn scan(matcher: &Matcher, entry: &Entry, reader: &mut dyn Read, level: Reda
         return scan_text(matcher, entry, reader);
     }
     let search = Search { is_strict: level == Redact::Strict, may_be_cut: entry.kind == Kind::Loose };
-    let mut watch = Watch::new(crate::text::decoded(reader), search);
-    let mut scanned = scan_text(matcher, entry, &mut watch);
-    scanned.secrets.append(watch.finish());
+    let mut learned = Learned::default();
+    let learn = |block: Vec<u8>| search.learn(&crate::text::lossy(&block), &mut learned);
+    let mut scanned = relay(entry.kind == Kind::Loose, learn, |learn| {
+        let mut watch = Watch::new(crate::text::decoded(reader), learn);
+        let scanned = scan_text(matcher, entry, &mut watch);
+        watch.finish();
+        scanned
+    });
+    scanned.secrets.append(learned);
     scanned
 }
 
+/// A bundle's entries keep all threads busy. A loose file may be all there is, so its stages share them.
 fn scan_text(matcher: &Matcher, entry: &Entry, reader: &mut dyn Read) -> Scanned {
     let mut scanned = Scanned::default();
-    let mut scanner =
-        Scanner { lines: LineScanner::new(matcher, entry), state: StateScanner::new(matcher), refusal: None };
+    let mut lines = LineScanner::new(matcher, entry);
     match &entry.kind {
         Kind::Log => {
             // The kernel drops whole records, and a pod's log is a file.
             let is_ring_buffer =
                 entry.source.as_ref().is_some_and(|source| *source != Source::Dmesg && !source.is_pod());
-            scanned.cut_lines = ServiceLog::read(reader, is_ring_buffer, &mut |line| scanner.line(line));
+            scanned.cut_lines = ServiceLog::read(reader, is_ring_buffer, &mut |line| lines.push(line));
         }
-        Kind::Loose | Kind::Table => scan_loose(reader, &mut scanner, &mut scanned),
-        Kind::Resource(resource) => {
-            scan_resource(resource, matcher.reads(resource), reader, &mut scanner, &mut scanned)
-        }
-        Kind::Other if entry.source.is_some() => read_table(reader, &mut scanner),
-        Kind::Other | Kind::Binary => {}
+        Kind::Binary => {}
+        kind => relay(
+            *kind == Kind::Loose,
+            |batch: Batch| batch.lines().for_each(|line| lines.push(line)),
+            |hand| {
+                let mut batch = Batch::default();
+                scan_mixed(matcher, entry, reader, &mut scanned, |line| {
+                    batch.push(line).into_iter().for_each(&mut *hand)
+                });
+                hand(batch);
+            },
+        ),
     }
-    scanned.refusal = scanner.refusal;
-    scanner.state.finish(&mut scanned);
-    scanner.lines.finish(&mut scanned);
+    lines.finish(&mut scanned);
     scanned.tracks.shrink_to_fit();
     scanned.observations.shrink_to_fit();
     scanned.selection.documents.shrink_to_fit();
     scanned
 }
 
-fn scan_loose(reader: &mut dyn Read, scanner: &mut impl Sink, scanned: &mut Scanned) {
+/// An entry that can hold documents beside its lines.
+fn scan_mixed(matcher: &Matcher, entry: &Entry, reader: &mut dyn Read, scanned: &mut Scanned, lines: impl FnMut(Line)) {
+    let mut scanner = Scanner { lines, state: StateScanner::new(matcher), refusal: None };
+    match &entry.kind {
+        Kind::Loose | Kind::Table => scan_loose(reader, &mut scanner, scanned),
+        Kind::Resource(resource) => scan_resource(resource, matcher.reads(resource), reader, &mut scanner, scanned),
+        Kind::Other if entry.source.is_some() => read_table(reader, &mut scanner),
+        _ => {}
+    }
+    scanned.refusal = scanner.refusal;
+    scanner.state.finish(scanned);
+}
+
+fn scan_loose(reader: &mut dyn Read, scanner: &mut dyn Sink, scanned: &mut Scanned) {
     let (mut paste, mut tables, mut yaml) = (Paste::default(), Tables::default(), Splitter::default());
-    let mut take = |line: Line| {
-        let text = crate::text::lossy(line.text);
-        yaml.push(line.number, &text, scanner);
-        tables.push(Line { is_setting: yaml.is_in_config() && text.starts_with([' ', '#']), ..line }, &text, scanner);
+    let mut take = |line: Line, text: &str| {
+        yaml.push(line.number, text, scanner);
+        tables.push(Line { is_setting: yaml.is_in_config() && text.starts_with([' ', '#']), ..line }, text, scanner);
     };
     let mut fields = Fields::new(None);
     scanned.cut_lines = record::for_each_line(reader, |raw| {
-        scanned.note_field(&mut fields, raw.number, &View::colourless(&crate::text::lossy(raw.text)).text);
-        paste.push(raw, &mut take);
+        let text = crate::text::lossy(raw.text);
+        scanned.note_field(&mut fields, raw.number, &View::colourless(&text).text);
+        paste.push(raw.number, &text, &mut take);
     });
     scanned.close_fields(fields);
     let remarks = paste.flush(&mut take);
@@ -148,7 +174,7 @@ fn scan_loose(reader: &mut dyn Read, scanner: &mut impl Sink, scanned: &mut Scan
 }
 
 /// Only its rows are read, since a process's arguments are no log line.
-fn read_table(reader: &mut dyn Read, scanner: &mut Scanner) {
+fn read_table(reader: &mut dyn Read, scanner: &mut dyn Sink) {
     let (mut tables, mut sink) = (Tables::default(), |document: Document| scanner.document(document));
     record::for_each_line(reader, |raw| {
         tables.push(Line { number: raw.number, ..Line::default() }, &crate::text::lossy(raw.text), &mut sink)
@@ -170,7 +196,13 @@ pub fn documents(entry: &Entry, mut bytes: &[u8]) -> Vec<Document> {
 }
 
 /// A resource's text is never matched as log lines, since a manifest can hold any words.
-fn scan_resource(resource: &str, is_needed: bool, reader: &mut dyn Read, scanner: &mut Scanner, scanned: &mut Scanned) {
+fn scan_resource(
+    resource: &str,
+    is_needed: bool,
+    reader: &mut dyn Read,
+    scanner: &mut dyn Sink,
+    scanned: &mut Scanned,
+) {
     let mut yaml = if is_needed { Splitter::of_type(resource) } else { Splitter::checking(resource) };
     let mut fields = Fields::new(Some(resource));
     let cut_lines = record::for_each_line(reader, |raw| {

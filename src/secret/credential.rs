@@ -1,5 +1,9 @@
 //! The credentials that an input can hold, so that the user can be told what to rotate before or after posting it.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use super::outline::Row;
 use crate::text::STAND_IN_PREFIX;
 
@@ -75,11 +79,12 @@ impl Credential {
     }
 
     pub fn in_log(message: &str) -> Option<Self> {
-        // `contains` is far quicker to start than `split_once`.
-        if message.contains("jointoken=") && message.split_once("jointoken=").is_some_and(|(_, token)| is_real(token)) {
+        static MARKERS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["jointoken=", "-----BEGIN "].map(Finder::new));
+        let after = |marker: &Finder| message.get(marker.find(message.as_bytes())? + marker.needle().len()..);
+        if after(&MARKERS[0]).is_some_and(is_real) {
             return Some(JoinToken);
         }
-        (message.contains("-----BEGIN ") && message.contains("PRIVATE KEY-----")).then_some(PrivateKey)
+        (after(&MARKERS[1]).is_some() && message.contains("PRIVATE KEY-----")).then_some(PrivateKey)
     }
 
     /// In a resource, a machine config, `secrets.yaml`, a talosconfig or a kubeconfig. `reviewed` is what the catalogue
@@ -96,8 +101,10 @@ impl Credential {
             "k8saggregator",
             "k8sserviceaccount",
         ];
-        let variable = || row.scalar().split_once('=').filter(|(name, _)| row.is_item && !name.contains(' '));
-        let (key, value) = row.key.map(|key| (key, row.scalar())).or_else(variable).unwrap_or(("", ""));
+        let variable = || row.is_item.then(|| row.scalar().split_once('='))?.filter(|(name, _)| !name.contains(' '));
+        let Some((key, value)) = row.key.map(|key| (key, row.scalar())).or_else(variable) else {
+            return Self::in_log(row.value);
+        };
         let ends_with = |word: &str| {
             key.get(key.len().saturating_sub(word.len())..).is_some_and(|end| end.eq_ignore_ascii_case(word))
         };

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, Input, MatchKind};
 use memchr::memmem::Finder;
+use rustc_hash::FxHashSet;
 
 use super::found::{Found, Kind, is_name_byte, line_end, run_end, run_start};
 use super::naming::{HOST_STEMS, MAX_NAME_BYTES, Name, SHORT_STEM, STEMS};
@@ -19,37 +20,51 @@ const PROGRAMS: [(&str, &[&str]); 4] =
     [("curl ", &[" -u ", " --user "]), (" login ", &[" -p "]), ("sshpass", &[" -p "]), ("mysql", &[" -p"])];
 
 pub fn find(text: &str, is_strict: bool, found: &mut Found) {
-    static SECRETS: LazyLock<Option<AhoCorasick>> =
-        LazyLock::new(|| searcher(STEMS.into_iter().chain(PROGRAMS.map(|(program, _)| program))));
+    static SECRETS: LazyLock<Words> =
+        LazyLock::new(|| Words::new(&[&STEMS[..], &PROGRAMS.map(|(program, _)| program)].concat()));
     static SHORT: LazyLock<Finder> = LazyLock::new(|| Finder::new(SHORT_STEM));
-    static HOSTS: LazyLock<Option<AhoCorasick>> = LazyLock::new(|| searcher(HOST_STEMS));
+    static HOSTS: LazyLock<Words> = LazyLock::new(|| Words::new(&HOST_STEMS));
     // A search that ignores case cannot use SIMD. This bit makes letters small, and `.` and space have it already.
     let folded: Vec<u8> = text.bytes().map(|byte| byte | 0x20).collect();
-    let (mut stems, programs): (Vec<_>, Vec<_>) = hits(&SECRETS, &folded).partition(|(_, word)| *word < STEMS.len());
+    let (mut stems, mut programs): (Vec<_>, Vec<_>) = SECRETS.hits(&folded).partition(|(_, word)| *word < STEMS.len());
     stems.extend(SHORT.find_iter(&folded).map(|at| (at, 0)));
     stems.sort();
-    find_at_stems(text, stems.into_iter().map(|(at, _)| at), is_strict, found);
+    find_at_stems(text, &stems, is_strict, found);
     if is_strict {
-        find_at_stems(text, hits(&HOSTS, &folded).map(|(at, _)| at), is_strict, found);
+        find_at_stems(text, &Vec::from_iter(HOSTS.hits(&folded)), is_strict, found);
     }
+    programs.sort();
     for (at, word) in programs {
         find_in_command(text, at, PROGRAMS[word - STEMS.len()], found);
     }
 }
 
-fn searcher(words: impl IntoIterator<Item = &'static str>) -> Option<AhoCorasick> {
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(words).ok()
+/// In groups, since the SIMD search has eight buckets, and words that share one give it many false hits.
+struct Words(Vec<AhoCorasick>);
+
+impl Words {
+    const GROUP: usize = 9;
+
+    fn new(words: &[&str]) -> Self {
+        let searcher = |group| AhoCorasick::builder().match_kind(MatchKind::LeftmostFirst).build(group).ok();
+        Self(words.chunks(Self::GROUP).filter_map(searcher).collect())
+    }
+
+    /// Where each word starts, even within another, and which word it is. They are in order within a group.
+    fn hits(&self, text: &[u8]) -> impl Iterator<Item = (usize, usize)> {
+        self.0.iter().enumerate().flat_map(move |(group, searcher)| {
+            let next = move |from: usize| searcher.find(Input::new(text).range(from..));
+            let hits = std::iter::successors(next(0), move |hit| next(hit.start() + 1));
+            hits.map(move |hit| (hit.start(), group * Self::GROUP + hit.pattern().as_usize()))
+        })
+    }
 }
 
-/// Where each word starts, even within another, and which word it is.
-fn hits(searcher: &Option<AhoCorasick>, text: &[u8]) -> impl Iterator<Item = (usize, usize)> {
-    let next = move |from: usize| searcher.as_ref()?.find(Input::new(text).range(from..));
-    std::iter::successors(next(0), move |hit| next(hit.start() + 1)).map(|hit| (hit.start(), hit.pattern().as_usize()))
-}
-
-fn find_at_stems(text: &str, stems: impl Iterator<Item = usize>, is_strict: bool, found: &mut Found) {
+fn find_at_stems(text: &str, stems: &[(usize, usize)], is_strict: bool, found: &mut Found) {
     let mut resume = 0;
-    for stem in stems {
+    // A log repeats the same few names. Only at the strict level does the text before one count.
+    let mut harmless = FxHashSet::default();
+    for &(stem, _) in stems {
         if stem < resume {
             continue;
         }
@@ -57,11 +72,17 @@ fn find_at_stems(text: &str, stems: impl Iterator<Item = usize>, is_strict: bool
         // The letter of an escape such as `\n` is no part of the name.
         let start = start + usize::from(start < stem && text[..start].ends_with('\\'));
         resume = run_end(text, stem, is_name_byte);
-        if let Some(name) = Name::judge(&text[start..resume], &text[..start], is_strict) {
-            let values = values_of(text, start..resume, name);
-            resume = values.iter().map(|value| value.end).fold(resume, usize::max);
-            found.extend(values.into_iter().map(|value| (value.clone(), kind_of(name, &text[value]))));
+        let written = &text[start..resume];
+        if !is_strict && harmless.contains(written) {
+            continue;
         }
+        let Some(name) = Name::judge(written, &text[..start], is_strict) else {
+            harmless.insert(written);
+            continue;
+        };
+        let values = values_of(text, start..resume, name);
+        resume = values.iter().map(|value| value.end).fold(resume, usize::max);
+        found.extend(values.into_iter().map(|value| (value.clone(), kind_of(name, &text[value]))));
     }
 }
 

@@ -6,16 +6,16 @@ pub const MAX_NAME_BYTES: usize = 80;
 
 /// A name that gives something away holds one of these, or `SHORT_STEM`.
 pub const STEMS: [&str; 13] = [
+    "key",
+    "pwd",
+    "psk",
+    "sig",
     "pass",
     "token",
     "secret",
-    "key",
     "credential",
     "auth",
-    "pwd",
-    "psk",
     "cookie",
-    "sig",
     "proctitle",
     "talos.config",
     "serial",

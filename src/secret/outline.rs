@@ -62,7 +62,8 @@ fn split_key(content: &str) -> Option<(&str, &str)> {
     let (key, rest) = match content.as_bytes().first()? {
         quote @ (b'"' | b'\'') => content[1..].split_once(char::from(*quote))?,
         _ => {
-            let word = content[..run_end(content, 0, |byte| byte != b' ')].strip_suffix(':')?;
+            let word =
+                content[..memchr::memchr(b' ', content.as_bytes()).unwrap_or(content.len())].strip_suffix(':')?;
             (word, &content[word.len()..])
         }
     };

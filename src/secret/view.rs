@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::record::is_stamped;
+use crate::record::{is_stamped, starts_with_time};
 
 const NARROWEST_TERMINAL: usize = 40;
 const USUAL_WIDTHS: [usize; 5] = [80, 100, 120, 132, 160];
@@ -25,13 +25,15 @@ impl<'a> View<'a> {
         let starts = std::iter::once(0).chain(breaks.iter().map(|range| range.end));
         let ends = breaks.iter().map(|range| range.start).chain([text.len()]);
         let lines: Vec<&str> = starts.zip(ends).map(|(start, end)| &text[start..end]).collect();
-        let widths: Vec<usize> = lines.iter().map(|line| line.chars().count()).collect();
+        let widths: Vec<usize> =
+            lines.iter().map(|line| if line.is_ascii() { line.len() } else { line.chars().count() }).collect();
         let is_cut = |&(at, _): &(usize, &Range<usize>)| {
             let (width, around) = (widths[at], &widths[at.saturating_sub(1)..at + 2]);
             let is_column = USUAL_WIDTHS.contains(&width) || around.iter().filter(|other| **other == width).count() > 1;
             width >= NARROWEST_TERMINAL
                 && stamped.get(at + 1) != Some(&true)
                 && widths[at + 1] <= width
+                && !starts_with_time(lines[at + 1])
                 && continues(
                     lines[at + 1],
                     is_column
@@ -94,6 +96,7 @@ fn line_breaks(text: &str) -> impl Iterator<Item = Range<usize>> {
 /// `ESC [ … letter`, also as JSON and Go write the escape.
 fn colour_codes(text: &str) -> impl Iterator<Item = Range<usize>> {
     memchr::memchr_iter(b'[', text.as_bytes()).filter_map(|bracket| {
+        text.as_bytes()[..bracket].last().filter(|last| matches!(last, 0x1b | b'b'))?;
         text.as_bytes().get(bracket + 1).filter(|next| next.is_ascii_digit() || next.is_ascii_alphabetic())?;
         let escape = ["\x1b", "\\u001b", "\\x1b"].into_iter().find(|escape| text[..bracket].ends_with(escape))?;
         // Each level of quoting doubles its backslash.

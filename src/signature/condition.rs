@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use regex::bytes::Regex;
+use regex_automata::PatternID;
+use regex_automata::meta::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -175,14 +176,16 @@ pub fn fits_source(pattern: &str, source: &str) -> bool {
 }
 
 fn capture(regex: &Regex, message: &str, captures: &mut Captures) -> Option<()> {
-    let mut names = regex.capture_names().flatten().filter(|name| !captures.contains_key(*name)).peekable();
-    if names.peek().is_none() {
-        return regex.is_match(message.as_bytes()).then_some(());
+    let names = || regex.group_info().pattern_names(PatternID::ZERO).flatten();
+    if names().all(|name| captures.contains_key(name)) {
+        return regex.is_match(message).then_some(());
     }
-    let found = regex.captures(message.as_bytes())?;
-    for name in regex.capture_names().flatten() {
-        if let Some(value) = found.name(name).filter(|value| (1..=MAX_CAPTURE_BYTES).contains(&value.len())) {
-            captures.entry(name.into()).or_insert_with(|| String::from_utf8_lossy(value.as_bytes()).into_owned());
+    let mut found = regex.create_captures();
+    regex.captures(message, &mut found);
+    found.get_match()?;
+    for name in names() {
+        if let Some(span) = found.get_group_by_name(name).filter(|span| (1..=MAX_CAPTURE_BYTES).contains(&span.len())) {
+            captures.entry(name.into()).or_insert_with(|| crate::text::lossy(&message.as_bytes()[span]).into_owned());
         }
     }
     Some(())

@@ -6,6 +6,7 @@ mod condition;
 mod language;
 mod lists;
 mod load;
+mod path_functions;
 mod procedure;
 mod suspect;
 mod validate;

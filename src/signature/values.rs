@@ -5,7 +5,8 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-use regex::bytes::{Regex, RegexBuilder};
+use regex_automata::meta::Regex;
+use regex_automata::util::syntax;
 use regex_syntax::hir::HirKind;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use semver::{Version, VersionReq};
@@ -119,9 +120,13 @@ pub type Pattern = Lazy<Regex>;
 pub type Path = Lazy<JsonPath>;
 
 impl Compile for Regex {
-    /// Unicode classes would make compiling three times slower, and logs are ASCII where it matters.
+    /// Unicode classes would make compiling three times slower, and logs are ASCII where it matters. A pattern meets
+    /// only lines that hold its literal, so an index of its own would cost more than it saves.
     fn compile(source: &str) -> Result<Self, String> {
-        RegexBuilder::new(source).unicode(!source.is_ascii()).build().map_err(regex_fault)
+        let config = Regex::config().auto_prefilter(false).onepass(false).dfa(false).utf8_empty(false);
+        let syntax = syntax::Config::new().unicode(!source.is_ascii()).utf8(false);
+        let built = Regex::builder().configure(config).syntax(syntax).build(source);
+        built.map_err(|error| error.syntax_error().map_or_else(|| regex_fault(&error), regex_fault))
     }
 }
 

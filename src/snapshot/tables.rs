@@ -1,5 +1,8 @@
 //! Finds the tables in a text. Service states, the service list, mounts and the version summary need no header.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 use serde_json::{Value, json};
 
 use super::columns::Columns;
@@ -41,36 +44,37 @@ impl Tables {
     /// Passes on what is no table, and service events in the words and order of dmesg.
     pub fn push(&mut self, line: Line, text: &str, sink: &mut dyn Sink) {
         let content = text.trim();
-        let (first, rest) =
-            content.split_once([' ', '\t']).map_or((content, ""), |(first, rest)| (first, rest.trim_start()));
+        let (first, rest) = crate::text::first_word(content);
+        let rest = rest.trim_start();
         if self.service_row(line.number, text, first, rest, sink) {
             return;
         }
         self.finish(sink);
-        let node = line.node.map(str::to_owned);
         if let Some(header) = Columns::of_header(text) {
             self.columns = Some(header);
         } else if let Some(row) =
             self.columns.as_ref().and_then(|columns| rows::document(&columns.cells(text), line.number, text))
         {
             sink.document(row);
-        } else if !text.contains("  ") && !text.contains('\t') {
+        } else if self.columns.is_some() && !text.contains("  ") && !text.contains('\t') {
             self.columns = None;
         }
-        let mut document = |resource: &str, node: Option<String>, value: Value| {
-            sink.document(Document::row(resource, node.as_deref(), value, line.number, text))
+        let mut document = |resource: &str, node: Option<&str>, value: Value| {
+            sink.document(Document::row(resource, node, value, line.number, text))
         };
         match first {
             "Client:" | "Server:" => self.in_server_section = first == "Server:",
             "NODE" | "NODE:" if !rest.is_empty() && !rest.contains(' ') => self.node = Some(rest.into()),
-            "Tag:" if self.in_server_section => document("summary", self.node.clone().or(node), json!({ "tag": rest })),
+            "Tag:" if self.in_server_section => {
+                document("summary", self.node.as_deref().or(line.node), json!({ "tag": rest }))
+            }
             _ if line.stamp.is_some() => {}
             _ => {
                 if let Some((named, mount)) = mount_row(content) {
-                    return document("mounts", named.map(str::to_owned), mount);
+                    return document("mounts", named, mount);
                 }
                 if let Some(row) = ServiceRow::read(content) {
-                    document("service", row.node.map(str::to_owned), row.value());
+                    document("service", row.node, row.value());
                     return emit_event(sink, line.number, row.node, row.id, (row.state, row.event, row.age), content);
                 }
             }
@@ -79,19 +83,19 @@ impl Tables {
     }
 
     fn service_row(&mut self, number: u64, text: &str, first: &str, rest: &str, sink: &mut dyn Sink) -> bool {
-        let is_word = !rest.is_empty() && !rest.contains(' ');
+        let is_word = || !rest.is_empty() && !rest.contains(' ');
         let event = if first == "EVENTS" { rest } else { text.trim() };
         let is_event = split_event(event).is_some();
         // Without a header or ages, nothing says that events run newest first.
         let is_listed = self.service.id.is_some() || first == "EVENTS" || event.ends_with(" ago)");
-        if (first == "ID" && is_word) || self.service.rows.len() >= MAX_EVENTS {
+        if (first == "ID" && is_word()) || self.service.rows.len() >= MAX_EVENTS {
             self.finish(sink);
         }
         let service = &mut self.service;
         match first {
-            "ID" if is_word => service.id = Some((number, rest.into())),
+            "ID" if is_word() => service.id = Some((number, rest.into())),
             "STATE" if STATES.contains(&rest) => service.state = Some((number, rest.into())),
-            "HEALTH" if is_word => service.health = Some((number, rest.into())),
+            "HEALTH" if is_word() => service.health = Some((number, rest.into())),
             "LAST" if rest.starts_with("HEALTH MESSAGE") && service.id.is_some() => {}
             _ if is_event => {
                 service.events.push((number, event.into()));
@@ -211,10 +215,11 @@ struct ServiceRow<'a> {
 impl<'a> ServiceRow<'a> {
     /// Needs no header, since people leave it out.
     fn read(row: &'a str) -> Option<Self> {
+        static AGO: LazyLock<Finder> = LazyLock::new(|| Finder::new(" ago"));
+        let event = &row[AGO.find(row.as_bytes())? + AGO.needle().len()..];
         let words: Vec<&str> = row.split_ascii_whitespace().take(5).collect();
         let at = words.iter().take(3).position(|word| STATES.contains(word)).filter(|at| *at > 0)?;
         let health = words.get(at + 1).filter(|health| ["OK", "Fail", "?"].contains(health))?;
-        let (_, event) = row.split_once(" ago")?;
         let age = words.get(at + 2).and_then(|age| time::duration(age));
         Some(Self {
             node: (at == 2).then(|| words[0]),
@@ -234,11 +239,11 @@ impl<'a> ServiceRow<'a> {
 
 /// `[NODE] FILESYSTEM SIZE USED AVAILABLE PERCENT% PATH`
 fn mount_row(row: &str) -> Option<(Option<&str>, Value)> {
-    let (columns, path) = row.split_once("% ")?;
+    let (columns, path) = row.split_at(crate::text::find(row.as_bytes(), b"% ")?);
     let mut words = columns.split_ascii_whitespace().rev();
     let mut number = || words.next()?.parse::<f64>().ok();
     let (percent, available, used, size) = (number()?, number()?, number()?, number()?);
-    let (filesystem, node, path) = (words.next()?, words.next(), path.trim());
+    let (filesystem, node, path) = (words.next()?, words.next(), path[1..].trim());
     let value = json!({ "filesystem": filesystem, "size": size, "used": used, "available": available, "percent": percent, "path": path });
     path.starts_with('/').then_some((node, value))
 }
