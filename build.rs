@@ -1,5 +1,5 @@
 //! Embeds `signatures/` and `data/` in forms that need next to no work at start-up: the signatures as JSON lines
-//! without their tests, and each resource type as JSON of its own. What few runs need is deflated.
+//! without their tests, and each resource type as JSON of its own. The large texts are deflated.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::{env, error::Error, fmt::Write, fs, io, path::Path};
@@ -36,7 +36,11 @@ fn signatures(out: &Path) -> Outcome {
         write!(sources, "{name}\n{text}\0")?;
         matched_text(&table.into(), false, &mut matched);
     }
-    fs::write(out.join("signatures.jsonl"), signatures)?;
+    // In halves, for two threads to unpack.
+    let middle = signatures.floor_char_boundary(signatures.len() / 2);
+    let (first, second) = signatures.split_at(signatures[..middle].rfind('\n').map_or(0, |end| end + 1));
+    write_deflated(&out.join("signatures-1.deflate"), first)?;
+    write_deflated(&out.join("signatures-2.deflate"), second)?;
     write_deflated(&out.join("samples.deflate"), &samples)?;
     fs::write(out.join("matched.txt"), matched)?;
     write_deflated(&out.join("sources.deflate"), &sources)

@@ -56,7 +56,8 @@ impl Reading {
     /// Must come before any parallel work.
     pub fn start_threads(&self) -> Result<()> {
         let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.threads.map_or(0, |threads| threads.get().min(MAX_THREADS)));
+            .num_threads(self.threads.map_or(0, |threads| threads.get().min(MAX_THREADS)))
+            .start_handler(|_| reserve_heap());
         pool.build_global().map_err(|error| Error::about("--threads", error))
     }
 
@@ -80,6 +81,14 @@ impl Reading {
             ..Filter::default()
         };
         Ok(Analyser { access, filter, ..Analyser::new(database) })
+    }
+}
+
+/// glibc grows a thread's heap a page at a time, with a system call for each. A large block that is freed untouched
+/// costs no memory: the first raises the size up to which blocks come from the heap, and the second extends the heap.
+fn reserve_heap() {
+    for megabytes in [16, 15] {
+        std::hint::black_box(Vec::<u8>::with_capacity(megabytes << 20));
     }
 }
 

@@ -102,5 +102,8 @@ pub fn join(mut parts: Vec<Episode>, gap: Millis) -> Vec<Episode> {
             _ => joined.push(part),
         }
     }
+    // A large bundle has a great many of these lists, and most hold one item.
+    joined.iter_mut().for_each(|episode| episode.runs.shrink_to_fit());
+    joined.shrink_to_fit();
     joined
 }

@@ -116,7 +116,7 @@ impl<'a> Index<'a> {
     }
 
     fn add(&mut self, owner: Owner, seen: ConditionMatch<'a>) {
-        self.0.entry(owner).or_default().entry(seen.origin.node).or_default().push(seen);
+        self.0.entry(owner).or_default().entry(seen.origin.node).or_insert_with(|| Vec::with_capacity(1)).push(seen);
     }
 
     /// What satisfies a list of a signature, for a node and subject.

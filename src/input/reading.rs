@@ -56,8 +56,9 @@ impl<T> Reading<T> {
 
 impl<T> FromIterator<Reading<T>> for Reading<T> {
     fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
-        let mut whole = Self::default();
-        parts.into_iter().for_each(|part| whole.append(part));
+        let parts = parts.into_iter();
+        let mut whole = Self { entries: Vec::with_capacity(parts.size_hint().0), ..Self::default() };
+        parts.for_each(|part| whole.append(part));
         whole
     }
 }

@@ -19,8 +19,8 @@ pub fn of(dossier: &Dossier, case: &Case) -> Vec<report::Episode> {
     let all_runs: usize =
         case.occurrences.iter().flat_map(|occurrence| &occurrence.episodes).map(|episode| episode.runs.len()).sum();
     let is_detailed = all_runs <= MAX_DRAWN_RUNS && case.state() != State::Harmless;
-    let mut episodes = Vec::new();
     let all_episodes: usize = case.occurrences.iter().map(|occurrence| occurrence.episodes.len()).sum();
+    let mut episodes = Vec::with_capacity(all_episodes);
     let quotes_all = case.state() != State::Harmless || all_episodes <= MAX_HARMLESS_QUOTES;
     for (rank, occurrence) in case.occurrences.iter().enumerate() {
         for (index, episode) in occurrence.episodes.iter().enumerate() {

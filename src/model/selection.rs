@@ -92,6 +92,9 @@ fn is_of_interest(document: &Document) -> bool {
 }
 
 fn drop_bulk(document: &mut Document) {
+    if let Some(metadata) = document.value.get_mut("metadata").and_then(Value::as_object_mut) {
+        metadata.retain(|key, _| !matches!(key.as_str(), "owner" | "phase" | "type" | "finalizers"));
+    }
     let kept: &[&str] = match document.resource.as_str() {
         "pods" => &[
             "/metadata/name",

@@ -8,6 +8,8 @@ pub const ERROR_LEVELS: [&str; 9] =
 pub const FATAL_LEVELS: [&str; 4] = ["fatal", "fata", "panic", "dpanic"];
 /// The first word of `timed out`.
 const TIMED: &str = "timed";
+/// With the space or the escape after it, since most lines have `time`.
+const TIMED_MARKERS: [&str; 3] = ["timed ", "timed\\", "timed\t"];
 /// Keys that can hold a syslog severity as a number.
 const LEVEL_KEYS: [&str; 2] = ["level", "severity"];
 /// Each of the kubelet's lines has it, and those without a verbosity are errors.
@@ -24,7 +26,9 @@ pub fn has_error_word(message: &str) -> bool {
         if start >= OPENING_BYTES {
             break;
         }
-        if ERROR_WORDS.iter().any(|known| is(word, known)) || (is(previous, TIMED) && is(word, "out")) {
+        if ERROR_WORDS.iter().any(|known| is(word, known))
+            || (is(previous, TIMED) && is(word, "out") && message.as_bytes()[start - 1] == b' ')
+        {
             return true;
         }
         (start, previous) = (start + word.len() + 1, word);
@@ -34,7 +38,7 @@ pub fn has_error_word(message: &str) -> bool {
 
 /// Every error line holds one of these in some letter case, or a klog header. None starts with another.
 pub fn error_markers() -> Vec<&'static str> {
-    let mut words = [&ERROR_WORDS[..], &ERROR_LEVELS, &FATAL_LEVELS, &LEVEL_KEYS, &[TIMED, CALLER]].concat();
+    let mut words = [&ERROR_WORDS[..], &ERROR_LEVELS, &FATAL_LEVELS, &LEVEL_KEYS, &TIMED_MARKERS, &[CALLER]].concat();
     words.sort_unstable();
     words.dedup_by(|longer, kept| longer.starts_with(*kept));
     words

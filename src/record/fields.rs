@@ -9,10 +9,12 @@ use crate::time;
 
 type Field<'a> = (&'a str, &'a str);
 
+const USUAL_FIELDS: usize = 16;
+
 pub fn decode_body(body: &str, record: &mut Record) {
     let body = undo_kernel_escapes(body);
     let mut message = String::with_capacity(body.len());
-    let mut fields = Vec::new();
+    let mut fields = Vec::with_capacity(USUAL_FIELDS);
     if body.starts_with("{\"") {
         let rest = json_fields(&body, &mut fields);
         structured(&fields, &mut message, record);
@@ -31,7 +33,7 @@ fn plain(body: &str, message: &mut String, record: &mut Record) {
         return unquote_values(body, message);
     };
     message.push_str(body[..tail].trim_end());
-    let mut fields = Vec::new();
+    let mut fields = Vec::with_capacity(USUAL_FIELDS);
     let rest = json_fields(&body[tail..], &mut fields);
     for (key, value) in fields {
         push_field(key, value, message, record);

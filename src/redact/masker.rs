@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+use aho_corasick::{AhoCorasick, MatchKind};
 use rayon::prelude::*;
 
 use super::stand_ins::StandIns;
@@ -115,10 +115,7 @@ impl Masker {
 
     fn prepare(&mut self) {
         if self.searcher.is_none() && !self.known.is_empty() {
-            let automaton = AhoCorasick::builder()
-                .match_kind(MatchKind::LeftmostLongest)
-                .kind(Some(AhoCorasickKind::ContiguousNFA))
-                .build(self.known.keys());
+            let automaton = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(self.known.keys());
             self.searcher = automaton.ok().map(|automaton| (automaton, self.known.values().copied().collect()));
         }
     }

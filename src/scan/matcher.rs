@@ -59,7 +59,8 @@ impl<'a> Matcher<'a> {
             let owner = Owner { signature, list };
             for text in condition.contains.iter() {
                 let anchor = anchor(text);
-                let words = text.split(anchor).flat_map(|rest| rest.split(|c: char| !c.is_ascii_alphabetic()));
+                let around = (anchor.len() < text.len()).then(|| text.split(anchor)).into_iter().flatten();
+                let words = around.flat_map(|rest| rest.split(|c: char| !c.is_ascii_alphabetic()));
                 anchors.entry(anchor).or_default().literals.push(literals.len());
                 literals.push(Literal {
                     owner,

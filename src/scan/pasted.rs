@@ -54,7 +54,8 @@ impl Pasted {
             signatures: failures.map(|claim| claim.owner.signature).collect(),
             is_error: record.is_error(),
             is_whole: record.stamp.is_some() || record.level.is_some(),
-            is_good_news: !record.is_error() && (is_recovery || lifecycle::is_milestone(message)),
+            is_good_news: !record.is_error()
+                && (is_recovery || (matcher.has_marker(anchors) && lifecycle::is_milestone(message))),
         });
         if self.lines.len() > SHORT_PASTE && !std::mem::replace(&mut self.is_long, true) {
             self.lines.retain(|line| is_elided(&line.sample.excerpt.text));

@@ -132,6 +132,10 @@ impl Track {
     pub(super) fn finish(&mut self) {
         self.keep_templates(KEPT_TEMPLATES);
         self.unknown.shrink_to_fit();
+        // Only a signature's lines are drawn, and those that one has adopted are no longer here.
+        self.unknown.values_mut().for_each(|unknown| unknown.series.openings.clear());
+        self.events.shrink_to_fit();
+        self.echoes.shrink_to_fit();
         self.series
             .values_mut()
             .map(Box::as_mut)

@@ -80,6 +80,10 @@ impl Credential {
 
     pub fn in_log(message: &str) -> Option<Self> {
         static MARKERS: LazyLock<[Finder; 2]> = LazyLock::new(|| ["jointoken=", "-----BEGIN "].map(Finder::new));
+        // Neither marker fits in most values of a resource.
+        if message.len() < "jointoken=".len() + Self::SHORTEST {
+            return None;
+        }
         let after = |marker: &Finder| message.get(marker.find(message.as_bytes())? + marker.needle().len()..);
         if after(&MARKERS[0]).is_some_and(is_real) {
             return Some(JoinToken);

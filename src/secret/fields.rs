@@ -228,9 +228,14 @@ enum Review {
 }
 
 fn review<'a>(known: Option<&ResourceType>, path: impl Iterator<Item = &'a str> + Clone) -> Review {
+    let initial = path.clone().next().and_then(|key| key.bytes().next());
+    let keys_left = |pattern: &String| match pattern.bytes().next() {
+        Some(first) if first.is_ascii_alphabetic() && Some(first) != initial => None,
+        _ => leads_to(pattern, path.clone()),
+    };
     match known {
-        Some(known) if known.secret.iter().any(|pattern| leads_to(pattern, path.clone()).is_some()) => Review::Secret,
-        Some(known) if known.safe.iter().any(|pattern| leads_to(pattern, path.clone()) == Some(0)) => Review::Safe,
+        Some(known) if known.secret.iter().any(|pattern| keys_left(pattern).is_some()) => Review::Secret,
+        Some(known) if known.safe.iter().any(|pattern| keys_left(pattern) == Some(0)) => Review::Safe,
         _ => Review::Lacking,
     }
 }

@@ -25,15 +25,15 @@ impl<'a> View<'a> {
         let starts = std::iter::once(0).chain(breaks.iter().map(|range| range.end));
         let ends = breaks.iter().map(|range| range.start).chain([text.len()]);
         let lines: Vec<&str> = starts.zip(ends).map(|(start, end)| &text[start..end]).collect();
-        let widths: Vec<usize> =
-            lines.iter().map(|line| if line.is_ascii() { line.len() } else { line.chars().count() }).collect();
+        let width = |line: &&str| if line.is_ascii() { line.len() } else { line.chars().count() };
+        let widths: Vec<usize> = lines.iter().map(width).collect();
         let is_cut = |&(at, _): &(usize, &Range<usize>)| {
             let (width, around) = (widths[at], &widths[at.saturating_sub(1)..at + 2]);
             let is_column = USUAL_WIDTHS.contains(&width) || around.iter().filter(|other| **other == width).count() > 1;
             width >= NARROWEST_TERMINAL
                 && stamped.get(at + 1) != Some(&true)
                 && widths[at + 1] <= width
-                && !starts_with_time(lines[at + 1])
+                && !starts_anew(lines[at + 1])
                 && continues(
                     lines[at + 1],
                     is_column
@@ -74,14 +74,18 @@ impl<'a> View<'a> {
     }
 }
 
+fn starts_anew(line: &str) -> bool {
+    let openings = ["$ ", "```", "{\"", "time="];
+    line.is_empty() || starts_with_time(line) || openings.iter().any(|opening| line.starts_with(opening))
+}
+
 /// At a terminal's width anything but a new record goes on. Elsewhere only what cannot be a word of its own does.
 fn continues(next: &str, is_column: bool) -> bool {
     let word = next.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default();
 
     let is_fragment = word.chars().any(char::is_alphabetic)
         && word.chars().skip(1).any(|c| c.is_ascii_digit() || (c.is_uppercase() && word.contains(char::is_lowercase)));
-    let starts_anew = next.is_empty() || ["$ ", "```", "{\"", "time="].iter().any(|start| next.starts_with(start));
-    (is_fragment || is_column) && !starts_anew && !is_stamped(next)
+    (is_fragment || is_column) && !is_stamped(next)
 }
 
 fn is_field(line: &str) -> bool {

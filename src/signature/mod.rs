@@ -13,7 +13,9 @@ mod validate;
 mod values;
 
 use std::collections::HashMap;
+use std::io::{self, BufRead, BufReader};
 
+use flate2::bufread::DeflateDecoder;
 use rayon::prelude::*;
 
 pub use advice::{NODE_VALUES, fill};
@@ -37,8 +39,15 @@ pub struct Database {
 
 impl Database {
     pub fn builtin() -> Result<Self> {
-        let lines: Vec<&str> = include_str!(concat!(env!("OUT_DIR"), "/signatures.jsonl")).lines().collect();
-        let signatures: serde_json::Result<_> = lines.into_par_iter().map(serde_json::from_str).collect();
+        static HALVES: [&[u8]; 2] = [
+            include_bytes!(concat!(env!("OUT_DIR"), "/signatures-1.deflate")),
+            include_bytes!(concat!(env!("OUT_DIR"), "/signatures-2.deflate")),
+        ];
+        let parsed = |half: &&'static [u8]| {
+            let lines = BufReader::with_capacity(1 << 16, DeflateDecoder::new(*half)).lines().map_while(io::Result::ok);
+            lines.map(|line| serde_json::from_str(&line))
+        };
+        let signatures: serde_json::Result<_> = HALVES.par_iter().flat_map_iter(parsed).collect();
         let mut database =
             Self { signatures: signatures.map_err(|error| Error::about("a built-in signature", error))? };
         database.resolve_aliases();

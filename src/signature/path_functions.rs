@@ -1,11 +1,8 @@
 //! JSONPath's `match()` and `search()`. The library's own compile their pattern anew for each value.
 
-// The code that registers a function names a target that rustc does not know.
-#![allow(unexpected_cfgs)]
-
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use regex::Regex;
+use regex_automata::meta::Regex;
 use rustc_hash::FxHashMap;
 use serde_json_path::functions::{LogicalType, ValueType};
 
@@ -29,7 +26,10 @@ fn test(value: &ValueType, pattern: &ValueType, [before, after]: [&str; 2]) -> O
     if compiled.len() >= MAX_KEPT {
         compiled.clear();
     }
-    let regex = compiled.entry(source).or_insert_with_key(|source| Regex::new(source).ok().map(Arc::new)).clone();
+    let regex = compiled
+        .entry(source)
+        .or_insert_with_key(|source| super::values::regex_builder().build(source).ok().map(Arc::new))
+        .clone();
     drop(compiled);
     Some(regex?.is_match(text))
 }

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::ops::Deref;
 use std::sync::OnceLock;
 
-use regex_automata::meta::Regex;
+use regex_automata::meta::{self, Regex};
 use regex_automata::util::syntax;
 use regex_syntax::hir::HirKind;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -120,14 +120,18 @@ pub type Pattern = Lazy<Regex>;
 pub type Path = Lazy<JsonPath>;
 
 impl Compile for Regex {
-    /// Unicode classes would make compiling three times slower, and logs are ASCII where it matters. A pattern meets
-    /// only lines that hold its literal, so an index of its own would cost more than it saves.
+    /// Unicode classes would make compiling three times slower, and logs are ASCII where it matters.
     fn compile(source: &str) -> Result<Self, String> {
-        let config = Regex::config().auto_prefilter(false).onepass(false).dfa(false).utf8_empty(false);
-        let syntax = syntax::Config::new().unicode(!source.is_ascii()).utf8(false);
-        let built = Regex::builder().configure(config).syntax(syntax).build(source);
+        let built = regex_builder().syntax(syntax::Config::new().unicode(!source.is_ascii()).utf8(false)).build(source);
         built.map_err(|error| error.syntax_error().map_or_else(|| regex_fault(&error), regex_fault))
     }
+}
+
+/// A pattern meets few and short texts, so the faster engines would cost more to build than they save.
+pub fn regex_builder() -> meta::Builder {
+    let mut builder = Regex::builder();
+    builder.configure(Regex::config().auto_prefilter(false).onepass(false).utf8_empty(false));
+    builder
 }
 
 impl Pattern {

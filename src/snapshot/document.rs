@@ -1,7 +1,9 @@
 //! One resource, object, config or table row, with the text that it can be quoted from.
 
+use std::hash::BuildHasher;
 use std::sync::{Arc, OnceLock};
 
+use rustc_hash::FxBuildHasher;
 use serde_json::Value;
 
 use super::yaml::{self, Places};
@@ -69,9 +71,19 @@ pub struct Text {
     pub raw: Arc<str>,
     is_table: bool,
     /// Those of YAML are worked out once, and only for the few documents that are quoted.
-    places: Arc<OnceLock<Places>>,
+    places: Arc<OnceLock<Vec<Place>>>,
     /// For a document that was derived from this text: its pointers, and the pointers that they came from.
     pub origins: Vec<(String, String)>,
+}
+
+/// A pointer's hash, and its first and last line. A large bundle has millions.
+type Place = (u64, u32, u32);
+
+fn sorted(places: Places) -> Vec<Place> {
+    let place = |(pointer, (first, last)): (String, _)| (FxBuildHasher.hash_one(pointer), first as u32, last as u32);
+    let mut all: Vec<Place> = places.into_iter().map(place).collect();
+    all.sort_unstable();
+    all
 }
 
 pub struct Quote {
@@ -87,7 +99,7 @@ impl Text {
 
     /// `places` gives the lines, from 0, of the values that do not stand on the first.
     pub(super) fn table(first_line: u64, text: String, places: Places) -> Self {
-        Self { is_table: true, places: Arc::new(places.into()), ..Self::yaml(first_line, text) }
+        Self { is_table: true, places: Arc::new(sorted(places).into()), ..Self::yaml(first_line, text) }
     }
 
     pub fn is_table(&self) -> bool {
@@ -105,9 +117,10 @@ impl Text {
     /// A value that is not there is quoted by the nearest parent that is.
     fn lines_of(&self, pointer: &str) -> (usize, usize) {
         let pointer = self.origin_of(pointer);
-        let places = self.places.get_or_init(|| yaml::places(&self.raw));
+        let places = self.places.get_or_init(|| sorted(yaml::places(&self.raw)));
+        let find = |pointer: &str| places.binary_search_by_key(&FxBuildHasher.hash_one(pointer), |place| place.0).ok();
         let mut parents = std::iter::successors(Some(pointer.as_str()), |pointer| Some(pointer.rsplit_once('/')?.0));
-        parents.find_map(|pointer| places.get(pointer).copied()).unwrap_or((0, 0))
+        parents.find_map(find).map_or((0, 0), |at| (places[at].1 as usize, places[at].2 as usize))
     }
 
     pub fn line_of(&self, pointer: &str) -> u64 {

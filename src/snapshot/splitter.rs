@@ -159,9 +159,10 @@ impl Splitter {
 }
 
 fn starts_config(content: &str) -> bool {
-    let content = content.split(" #").next().unwrap_or_default().trim_end();
-    matches!(content, "machine:" | "cluster:" | "version: v1alpha1" | "apiVersion: v1alpha1")
-        || content.starts_with("- op: ")
+    let stands_alone = |rest: &str| rest.split(" #").next().unwrap_or_default().trim_end().is_empty();
+    let openings = ["machine:", "cluster:", "version: v1alpha1", "apiVersion: v1alpha1"];
+    openings.iter().filter_map(|opening| content.strip_prefix(opening)).any(stands_alone)
+        || content.strip_prefix("- op: ").is_some_and(|rest| !rest.trim().is_empty())
 }
 
 /// Syntax is left to `talosctl validate`, and a paste may show only part of a config, so a fault is no loss.
