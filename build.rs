@@ -1,5 +1,5 @@
-//! Embeds `signatures/` and `data/` in forms that need next to no work at start-up: the signatures as JSON lines
-//! without their tests, and each resource type as JSON of its own. The large texts are deflated.
+//! Embeds `signatures/` and `data/` in forms that need little work at start-up and little room. `src/embedded.rs`
+//! reads them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::{env, error::Error, fmt::Write, fs, io, path::Path};
@@ -8,18 +8,24 @@ use flate2::{Compression, read::DeflateEncoder};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
+const PART_SIGNATURES: usize = 128;
+
 fn main() -> Outcome {
     println!("cargo::rerun-if-changed=signatures");
     println!("cargo::rerun-if-changed=data");
     let out = env::var("OUT_DIR")?;
     signatures(Path::new(&out))?;
-    let versions: toml::Table = toml::from_str(&fs::read_to_string("data/versions.toml")?)?;
-    fs::write(Path::new(&out).join("versions.json"), serde_json::to_string(&versions)?)?;
+    let tables = "layers lists procedures suspects versions upstream/components upstream/controllers upstream/releases";
+    for name in tables.split(' ') {
+        let table: toml::Table = toml::from_str(&fs::read_to_string(format!("data/{name}.toml"))?)?;
+        let stem = name.trim_start_matches("upstream/");
+        fs::write(Path::new(&out).join(format!("{stem}.json")), serde_json::to_string(&table)?)?;
+    }
     resource_types(Path::new(&out))
 }
 
 fn signatures(out: &Path) -> Outcome {
-    let (mut signatures, mut sources, mut matched) = (String::new(), String::new(), String::new());
+    let (mut signatures, mut sources, mut matched) = (Vec::new(), String::new(), String::new());
     let mut samples = String::new();
     for entry in walkdir::WalkDir::new("signatures").sort_by_file_name() {
         let path = entry?.into_path();
@@ -32,22 +38,25 @@ fn signatures(out: &Path) -> Outcome {
         sample_lines(&table, &mut samples);
         table.remove("test");
         table.extend(name.split('/').nth(1).map(|area| ("area".into(), area.into())));
-        writeln!(signatures, "{}", serde_json::to_string(&table)?)?;
+        signatures.push(serde_json::to_string(&table)?);
         write!(sources, "{name}\n{text}\0")?;
         matched_text(&table.into(), false, &mut matched);
     }
-    // In halves, for two threads to unpack.
-    let middle = signatures.floor_char_boundary(signatures.len() / 2);
-    let (first, second) = signatures.split_at(signatures[..middle].rfind('\n').map_or(0, |end| end + 1));
-    write_deflated(&out.join("signatures-1.deflate"), first)?;
-    write_deflated(&out.join("signatures-2.deflate"), second)?;
+    // JSON lines without the tests, in parts that threads can share.
+    let mut parts = String::from("&[\n");
+    for (number, part) in signatures.chunks(PART_SIGNATURES).enumerate() {
+        let name = format!("signatures-{number}.deflate");
+        write_deflated(&out.join(&name), &part.join("\n"))?;
+        writeln!(parts, "include_bytes!({name:?}),")?;
+    }
+    fs::write(out.join("signatures.rs"), parts + "]")?;
     write_deflated(&out.join("samples.deflate"), &samples)?;
-    fs::write(out.join("matched.txt"), matched)?;
+    write_deflated(&out.join("matched.deflate"), &matched)?;
     write_deflated(&out.join("sources.deflate"), &sources)
 }
 
 fn write_deflated(path: &Path, text: &str) -> Outcome {
-    io::copy(&mut DeflateEncoder::new(text.as_bytes(), Compression::default()), &mut fs::File::create(path)?)?;
+    io::copy(&mut DeflateEncoder::new(text.as_bytes(), Compression::best()), &mut fs::File::create(path)?)?;
     Ok(())
 }
 

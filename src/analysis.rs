@@ -85,9 +85,13 @@ impl<'a> Analyser<'a> {
         let mut draft = crate::investigate::investigate(&self.matcher, &dossier, filter, level)?;
         draft.contents.notices.extend(disagreement);
         upstream::annotate(&mut draft.contents, self.matcher.database, &dossier.releases(), self.source);
-        if !self.filter.is_baseline {
-            self.guesser.complete(&mut draft.contents, &dossier, &self.filter)?;
+        if !filter.is_baseline {
+            self.guesser.complete(&mut draft.contents, &dossier, filter)?;
         }
+        drop(dossier);
+        // A great many small blocks. The web page has no other thread to free them.
+        #[cfg(not(target_arch = "wasm32"))]
+        rayon::spawn(|| drop(scanned));
         Ok(draft)
     }
 }

@@ -21,6 +21,7 @@ mod authoring;
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
 mod diagnose;
+mod embedded;
 mod error;
 mod guess;
 mod input;

@@ -17,11 +17,6 @@ pub fn lossy(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode_without_bom_handling(bytes).0
 }
 
-/// Text that `build.rs` has deflated.
-pub fn inflated(bytes: &[u8]) -> String {
-    std::io::read_to_string(flate2::bufread::DeflateDecoder::new(bytes)).unwrap_or_default()
-}
-
 /// For a needle that is sought once in a line, where `memmem` would take longer to prepare than to search.
 pub fn find(line: &[u8], needle: &[u8]) -> Option<usize> {
     let Some(first) = needle.first() else { return Some(0) };
@@ -39,7 +34,7 @@ pub fn inert(text: &str) -> Cow<'_, str> {
     let is_active = |c: char| {
         (c.is_control() && !matches!(c, '\n' | '\t')) || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };
-    let is_printable_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~'));
+    let is_printable_ascii = text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~' | b'\n' | b'\t'));
     if is_printable_ascii || !text.contains(is_active) {
         return Cow::Borrowed(text);
     }

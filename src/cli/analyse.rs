@@ -6,7 +6,7 @@ use super::arguments::Analyse;
 use super::{output, setup};
 use crate::analysis::Analyser;
 use crate::error::{Error, Result};
-use crate::redact::Report;
+use crate::redact::{Masker, Report};
 use crate::render::{self, Format, Terminal};
 
 pub fn run(arguments: &Analyse) -> Result<bool> {
@@ -22,6 +22,7 @@ pub fn run(arguments: &Analyse) -> Result<bool> {
     arguments.reading.start_threads()?;
     // Freeing the database piece by piece would take a tenth of the time of a short run.
     let database = std::mem::ManuallyDrop::new(setup::database(&arguments.judging.signatures)?);
+    rayon::spawn(Masker::warm_up);
     let analyser = arguments.reading.analyser(&database, &arguments.narrowing, &arguments.judging.ignore)?;
     let tree = arguments.judging.source_tree()?;
     let analyser = Analyser { talos: arguments.judging.talos_version.clone(), source: tree.as_ref(), ..analyser };

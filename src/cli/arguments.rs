@@ -110,7 +110,7 @@ pub struct Judging {
 #[derive(Args, Default)]
 pub struct Narrowing {
     /// Only this node, by address or name. Repeatable
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(short, long, value_name = "NAME", value_delimiter = ',')]
     pub node: Vec<String>,
     /// From this time: RFC 3339, a date, or an age before capture such as 2h
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]

@@ -80,7 +80,9 @@ impl Reading {
             ignored,
             ..Filter::default()
         };
-        Ok(Analyser { access, filter, ..Analyser::new(database) })
+        let mut analyser = Analyser { access, filter, ..Analyser::new(database) };
+        analyser.matcher.may_start_later = narrowing.since.is_some();
+        Ok(analyser)
     }
 }
 

@@ -86,7 +86,12 @@ impl<'a> Dossier<'a> {
     pub fn find_node(&self, name: &str) -> Option<NodeId> {
         let name = name.trim_matches(['[', ']']);
         let holder = || Some(self.cluster.holder(name.parse().ok()?)?.hostname.as_str());
-        self.nodes.find(name).or_else(|| self.nodes.find(holder().or(self.etcd_names.get(name).map(String::as_str))?))
+        self.nodes.find(name).or_else(|| self.nodes.find(holder().or(self.etcd_name(name).map(String::as_str))?))
+    }
+
+    /// etcd's logs leave out the leading zeros of a member's id, and Talos does not.
+    pub fn etcd_name(&self, id: &str) -> Option<&String> {
+        self.etcd_names.get(id.trim_start_matches('0'))
     }
 
     pub fn point(&self, file: usize, node: NodeId, at: At) -> Point {

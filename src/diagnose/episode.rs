@@ -7,10 +7,8 @@ use super::dossier::Dossier;
 use super::file::Log;
 use super::filter::Selection;
 use crate::record::Stamp;
-use crate::scan::{Run, Series};
-use crate::time::{MINUTE, Millis};
-
-pub const EPISODE_GAP: Millis = 30 * MINUTE;
+use crate::scan::{EPISODE_GAP, Run, Series};
+use crate::time::Millis;
 
 #[derive(Clone)]
 pub struct Episode {

@@ -5,14 +5,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use rayon::prelude::*;
 
 use super::dossier::{Dossier, NodeInput};
-use super::episode::{self, EPISODE_GAP, Episode};
+use super::episode::{self, Episode};
 use super::file::Log;
 use super::filter::Selection;
 use super::history::{BootHistory, Recovery};
 use super::index::{ConditionMatch, Index, Trace};
 use super::occurrence::Occurrence;
 use super::state;
-use crate::scan::{BURST_GAP, Sample, is_logged_once};
+use crate::scan::{BURST_GAP, EPISODE_GAP, Sample, is_logged_once};
 use crate::signature::{Condition, Database, List, Signature, SignatureId};
 
 /// The signatures whose conditions held for each node of each input, and which therefore keep their lines.

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::candidate::Candidate;
 use super::dossier::{Dossier, NodeInput};
-use super::episode::{self, EPISODE_GAP, Episode};
+use super::episode::{self, Episode};
 use super::evidence::Quoted;
 use super::file::Log;
 use super::filter::Selection;
@@ -15,7 +15,7 @@ use super::history::{BootHistory, Recovery};
 use super::judge::Claimed;
 use crate::record::{Level, Stamp, is_prose};
 use crate::report::{Shows, Unknown};
-use crate::scan;
+use crate::scan::{self, EPISODE_GAP};
 use crate::time::{HOUR, MINUTE, Millis};
 use crate::vocabulary::{Severity, Source};
 

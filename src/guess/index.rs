@@ -7,9 +7,6 @@ use super::words::{Kind, Stem, Word, text_of_pattern, words};
 use crate::record::Record;
 use crate::signature::{Condition, Database, Signature};
 
-/// A signature's id, a tab and a line of its tests, since the built-in signatures come without those.
-const BUILTIN_SAMPLES: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/samples.deflate"));
-
 /// One `contains` text, with what its condition asks for besides.
 #[derive(Clone, Copy)]
 pub struct Wording<'a> {
@@ -51,7 +48,8 @@ pub struct Index {
 impl Index {
     pub fn new(database: &Database) -> Self {
         let mut builtin: FxHashMap<&str, Vec<&str>> = FxHashMap::default();
-        let samples = crate::text::inflated(BUILTIN_SAMPLES);
+        // A signature's id, a tab and a line of its tests, since the built-in signatures come without those.
+        let samples = crate::embedded::text!("samples");
         for (id, line) in samples.lines().filter_map(|row| row.split_once('\t')) {
             builtin.entry(id).or_default().push(line);
         }

@@ -37,7 +37,7 @@ pub fn of(dossier: &Dossier, case: &Case) -> Vec<report::Episode> {
             let evidence = (quotes_all || index == 0)
                 .then(|| opening(dossier, occurrence, episode))
                 .flatten()
-                .map(|line| if has_context { line } else { line.without_context() });
+                .map(|line| Box::new(if has_context { line } else { line.without_context() }));
             episodes.push(report::Episode {
                 node: dossier.nodes[occurrence.node()].owned_name(),
                 span,
@@ -99,7 +99,7 @@ fn observed(dossier: &Dossier, occurrence: &Occurrence) -> Option<report::Episod
         span,
         count: 1,
         runs: Vec::new(),
-        evidence: Some(Quoted { file, node, sample, shows: Shows::CapturedState }.evidence(dossier)),
+        evidence: Some(Quoted { file, node, sample, shows: Shows::CapturedState }.evidence(dossier).into()),
         peaks: Vec::new(),
     })
 }

@@ -78,10 +78,7 @@ impl Case<'_> {
                             .hostname,
                     )
                 };
-                Some((
-                    format!("{name} spoken"),
-                    format!("{} ({value})", dossier.etcd_names.get(value).or_else(holder)?),
-                ))
+                Some((format!("{name} spoken"), format!("{} ({value})", dossier.etcd_name(value).or_else(holder)?)))
             })
             .collect();
         values.extend(spoken);

@@ -23,7 +23,7 @@ pub struct Traits {
 }
 
 static TABLE: LazyLock<BTreeMap<Layer, Traits>> = LazyLock::new(|| {
-    let mut table: BTreeMap<Layer, Traits> = toml::from_str(include_str!("../../data/layers.toml")).unwrap_or_default();
+    let mut table: BTreeMap<Layer, Traits> = crate::embedded::table!("layers");
     for layer in table.keys().copied().collect::<Vec<_>>() {
         let indirect = table[&layer].needs.iter().filter_map(|need| table.get(need)).flat_map(|need| &need.stands_on);
         let all = indirect.chain(&table[&layer].needs).copied().collect();

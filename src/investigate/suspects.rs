@@ -1,6 +1,7 @@
 //! Tests each suspect of a finding against the model, the path to Ready, the logs and the other findings.
 
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
@@ -49,7 +50,7 @@ pub struct Examiner<'e, 'a> {
     index: &'e Index<'a>,
     paths: &'e Paths<'a>,
     /// By node, each with what `where` runs on.
-    answers: Vec<Vec<(Value, &'e Answer<'a>)>>,
+    answers: Vec<Vec<(OnceLock<Value>, &'e Answer<'a>)>>,
     /// The occurrences that are not harmless, by their signature's id. One that has ended may still be a cause.
     failures: HashMap<&'e str, Vec<(Scope, &'e Occurrence<'a>)>>,
 }
@@ -64,7 +65,7 @@ impl<'e, 'a> Examiner<'e, 'a> {
         candidates: &'e [Candidate<'a>],
     ) -> Self {
         let mut by_node = vec![Vec::new(); dossier.nodes.len()];
-        answers.iter().for_each(|answer| by_node[answer.node].push((answered::frame(answer), answer)));
+        answers.iter().for_each(|answer| by_node[answer.node].push((OnceLock::new(), answer)));
         let mut failures: HashMap<_, Vec<_>> = HashMap::new();
         for candidate in candidates {
             let occurrences = candidate.occurrences.iter().filter(|occurrence| occurrence.state != State::Harmless);
@@ -179,7 +180,7 @@ impl<'e, 'a> Examiner<'e, 'a> {
             .flat_map(|node| &self.answers[node])
             .filter(|(_, answer)| condition.resource.as_deref() == Some(answer.resource));
         answers.find_map(|(frame, answer)| {
-            let (captures, proofs) = answered::test(condition, frame, answer)?;
+            let (captures, proofs) = answered::test(condition, frame.get_or_init(|| answered::frame(answer)), answer)?;
             // A link's answer counts only for the link that the finding is about.
             let is_its =
                 answer.resource != "link" || occurrence.subject.is_none_or(|subject| answer.value["name"] == subject);

@@ -184,7 +184,7 @@ impl<'a> Cluster<'a> {
             }
             let own = node.etcd.member_id.get().filter(|_| index > 0);
             names.extend(
-                own.filter(|id| node.hostname().is_some() || !names.contains_key(id.as_str()))
+                own.filter(|id| node.hostname().is_some() || !names.contains_key(id.trim_start_matches('0')))
                     .map(|id| (id.trim_start_matches('0').into(), self.label(index).into())),
             );
         }

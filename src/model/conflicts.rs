@@ -49,9 +49,7 @@ pub fn among<'a>(cluster: &Cluster<'a>) -> Vec<Answer<'a>> {
         ("different-resolvers", |node| one(&node.network.resolvers.joined())),
         ("different-time-servers", |node| one(&node.network.time_servers.joined())),
         ("different-cluster", |node| one(&node.identity.cluster_id)),
-        ("different-endpoint", |node| {
-            one(&node.kubernetes.endpoint.map(|(host, port)| Some(format!("{host}:{port}"))))
-        }),
+        ("different-endpoint", |node| one(&node.kubernetes.written_endpoint())),
         ("different-pod-subnets", |node| one(&node.kubernetes.pod_subnets.joined())),
         ("different-service-subnets", |node| one(&node.kubernetes.service_subnets.joined())),
         ("different-cluster-dns", |node| one(&node.kubernetes.cluster_dns.joined())),

@@ -302,13 +302,7 @@ impl<'a> Node<'a> {
             sheet.note(Own, "os image", &object.system);
         }
         sheet.note(OfControlPlanes, "API server", &kubernetes.api_version.map(|release| Some(release.tag.clone())));
-        sheet.note(
-            Shared,
-            "endpoint",
-            &kubernetes.endpoint.map(|(host, port)| {
-                Some(if host.contains(':') { format!("[{host}]:{port}") } else { format!("{host}:{port}") })
-            }),
-        );
+        sheet.note(Shared, "endpoint", &kubernetes.written_endpoint());
         sheet.note(Shared, "KubePrism healthy", &kubernetes.is_kubeprism_healthy);
         sheet.note(Own, "node IP", &kubernetes.node_ips.joined());
         sheet.note(Shared, "node IP subnets", &kubernetes.node_ip_subnets.joined());

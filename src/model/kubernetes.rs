@@ -236,4 +236,10 @@ impl<'a> Kubernetes<'a> {
     pub fn endpoint_address(&self) -> Known<'a, IpAddr> {
         self.endpoint.map(|(host, _)| host.parse().ok()).or(|| self.endpoint_addresses.first().cloned().into())
     }
+
+    pub fn written_endpoint(&self) -> Known<'a, String> {
+        self.endpoint.map(|(host, port)| {
+            Some(if host.contains(':') { format!("[{host}]:{port}") } else { format!("{host}:{port}") })
+        })
+    }
 }

@@ -65,8 +65,8 @@ fn structured(fields: &[Field], message: &mut String, record: &mut Record) {
     for &(key, value) in fields {
         match key {
             _ if is_message(key) => {}
-            "ts" | "time" | "timestamp" | "talos-time" if time_value(value).is_some() => {
-                stamp = stamp.or(time_value(value));
+            "ts" | "time" | "timestamp" | "talos-time" if let Some(time) = time_value(value) => {
+                stamp = stamp.or(Some(time));
                 // The kubelet has no level: a line is an error unless it has a verbosity.
                 if key == "ts" && value.parse::<f64>().is_ok() && fields.iter().any(|(key, _)| *key == "caller") {
                     level = level.or(Some(Level::Error));
@@ -227,7 +227,8 @@ pub fn unescape(message: String) -> String {
     if memchr::memchr2(b'\\', b'\t', message.as_bytes()).is_none() {
         return if message.starts_with(' ') || message.ends_with(' ') { message.trim().into() } else { message };
     }
-    let message = if message.contains('\t') { message.replace('\t', " ") } else { message };
+    let message =
+        if memchr::memchr(b'\t', message.as_bytes()).is_some() { message.replace('\t', " ") } else { message };
     let follows_drive = |at: usize| {
         matches!(message.as_bytes()[..at], [b'A'..=b'Z', b':'] | [.., b' ' | b'"' | b'\'' | b'=', b'A'..=b'Z', b':'])
     };

@@ -5,11 +5,14 @@ use std::io::Read;
 
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 const CHUNK_BYTES: usize = 64 * 1024;
+const ESCAPE: u8 = 0x1b;
 
 #[derive(Clone, Copy)]
 pub struct RawLine<'a> {
     pub number: u64,
     pub text: &'a [u8],
+    /// Looking once in each chunk is far cheaper than looking in each line.
+    pub may_have_colours: bool,
 }
 
 /// Returns how many lines were cut at [`MAX_LINE_BYTES`].
@@ -22,7 +25,7 @@ pub fn for_each_line(reader: &mut dyn Read, mut visit: impl FnMut(RawLine)) -> u
     let terminator = if only_returns { b'\r' } else { b'\n' };
 
     let (mut number, mut cut_lines) = (0, 0);
-    let mut emit = |mut text: &[u8]| {
+    let mut emit = |mut text: &[u8], may_have_colours| {
         number += 1;
         if text.len() > MAX_LINE_BYTES {
             cut_lines += 1;
@@ -31,20 +34,20 @@ pub fn for_each_line(reader: &mut dyn Read, mut visit: impl FnMut(RawLine)) -> u
         while let [line @ .., b'\r' | b'\n'] = text {
             text = line;
         }
-        visit(RawLine { number, text });
+        visit(RawLine { number, text, may_have_colours });
     };
     let mut carried = Vec::new();
     let carry = |carried: &mut Vec<u8>, part: &[u8]| {
         carried.extend_from_slice(&part[..part.len().min(MAX_LINE_BYTES + 1 - carried.len())]);
     };
     while filled > 0 {
-        let mut start = 0;
+        let (mut start, has_escape) = (0, memchr::memchr(ESCAPE, &chunk[..filled]).is_some());
         for end in memchr::memchr_iter(terminator, &chunk[..filled]) {
             if carried.is_empty() {
-                emit(&chunk[start..end]);
+                emit(&chunk[start..end], has_escape);
             } else {
                 carry(&mut carried, &chunk[start..end]);
-                emit(&carried);
+                emit(&carried, true);
                 carried.clear();
             }
             start = end + 1;
@@ -53,7 +56,7 @@ pub fn for_each_line(reader: &mut dyn Read, mut visit: impl FnMut(RawLine)) -> u
         filled = fill(&mut reader, &mut chunk);
     }
     if !carried.is_empty() {
-        emit(&carried);
+        emit(&carried, true);
     }
     cut_lines
 }
@@ -72,7 +75,6 @@ fn fill(reader: &mut impl Read, chunk: &mut [u8]) -> usize {
 
 /// Removes colour and cursor codes (`ESC [ … letter`).
 pub fn without_colours(line: &[u8]) -> Cow<'_, [u8]> {
-    const ESCAPE: u8 = 0x1b;
     if memchr::memchr(ESCAPE, line).is_none() {
         return Cow::Borrowed(line);
     }

@@ -33,7 +33,7 @@ impl ServiceLog {
     }
 
     pub(super) fn push(&mut self, raw: RawLine, emit: &mut impl FnMut(Line)) {
-        let text = without_colours(raw.text);
+        let text = if raw.may_have_colours { without_colours(raw.text) } else { raw.text.into() };
         // A ring buffer that has wrapped starts in the middle of a line.
         if raw.number == 1 && self.has_wrapped && Record::decode(&String::from_utf8_lossy(&text)).stamp.is_none() {
             return;

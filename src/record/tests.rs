@@ -296,7 +296,7 @@ fn a_klog_block_keeps_its_lines() {
         assert_eq!(lines, expected, "{margin}");
         if margin.is_empty() || margin.contains("stderr") {
             let (mut log, mut lines) = (ServiceLog::default(), Vec::new());
-            for_each_line(&mut text.as_bytes(), |raw| log.push(raw, &mut |line, _| lines.push(decoded(line))));
+            for_each_line(&mut text.as_bytes(), |raw| log.push(raw, &mut |line| lines.push(decoded(line))));
             assert_eq!(lines, expected, "{margin}");
         }
     }

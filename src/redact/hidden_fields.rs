@@ -21,7 +21,10 @@ impl Contents {
                 for value in
                     values.filter(|value| before.contains(value.as_str()) && !evidence.text.contains(value.as_str()))
                 {
-                    *value = masker.stand_ins.of(Kind::Part, value);
+                    let stand_in = masker.stand_ins.of(Kind::Part, value);
+                    let asked = self.next.iter_mut().flat_map(|next| next.values.values_mut());
+                    asked.filter(|asked| *asked == value).for_each(|asked| asked.clone_from(&stand_in));
+                    *value = stand_in;
                 }
             }
         }

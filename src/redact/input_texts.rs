@@ -6,7 +6,7 @@ impl Contents {
     pub(super) fn timeline_evidence(&mut self) -> impl Iterator<Item = &mut Evidence> {
         let episodes = self.findings.iter_mut().flat_map(|finding| &mut finding.episodes);
         episodes
-            .flat_map(|episode| &mut episode.evidence)
+            .filter_map(|episode| episode.evidence.as_deref_mut())
             .chain(self.marks.iter_mut().flat_map(|mark| &mut mark.evidence))
     }
 

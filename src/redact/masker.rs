@@ -28,6 +28,11 @@ impl Masker {
         Self { stand_ins: StandIns::keeping_shape(), ..Self::for_report(level) }
     }
 
+    /// Builds the patterns that every masking needs, for a thread that has nothing else to do.
+    pub fn warm_up() {
+        Self::for_report(Redact::Standard).mask_all(&mut ["password=sample".into()]);
+    }
+
     pub fn is_on(&self) -> bool {
         self.level != Redact::None
     }
@@ -54,8 +59,11 @@ impl Masker {
             return;
         }
         let search = self.search(true);
-        let mut found: Vec<Found> =
-            texts.par_iter().enumerate().map(|(at, text)| search.everything_in_messages(text, stamped(at))).collect();
+        let search_all = || {
+            texts.par_iter().enumerate().map(|(at, text)| search.everything_in_messages(text, stamped(at))).collect()
+        };
+        // The texts seldom give away what the scan has not, so this searcher is mostly the final one.
+        let ((), mut found): ((), Vec<Found>) = rayon::join(|| self.prepare(), search_all);
         let mut learned = Learned::default();
         for (text, found) in texts.iter().zip(&found) {
             found
@@ -179,5 +187,5 @@ fn is_common(value: &str, kind: Kind) -> bool {
     let may_be_words =
         value.len() <= 40 && (kind == Kind::Host || value.bytes().filter(u8::is_ascii_digit).count() <= 3);
     let places = || memchr::memmem::find_iter(MATCHED_TEXT.as_bytes(), value);
-    may_be_words && places().any(|at| starts_word(MATCHED_TEXT, at) && ends_word(MATCHED_TEXT, at + value.len()))
+    may_be_words && places().any(|at| starts_word(&MATCHED_TEXT, at) && ends_word(&MATCHED_TEXT, at + value.len()))
 }

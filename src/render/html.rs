@@ -75,7 +75,7 @@ impl<'a> Page<'a> {
         episodes.sort_by_key(|episode| (episode.span.axis, episode.span.start));
         let mut nodes = std::collections::HashSet::new();
         let is_new = |line: &&Evidence| finding.evidence.iter().all(|known| known.place() != line.place());
-        let lines = episodes.into_iter().filter_map(|episode| Some((&episode.node, episode.evidence.as_ref()?)));
+        let lines = episodes.into_iter().filter_map(|episode| Some((&episode.node, episode.evidence.as_deref()?)));
         // Captured state may date from before the logs, and is not their first line.
         let logged = lines.filter(|(_, line)| line.shows == crate::report::Shows::Failure);
         logged.filter(|(node, _)| nodes.insert(*node)).map(|(_, line)| line).filter(is_new).collect()

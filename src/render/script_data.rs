@@ -98,7 +98,7 @@ impl Writer<'_> {
                 group.iter().map(|episode| episode.span.end).max(),
                 group.iter().map(|episode| episode.count).sum::<u64>(),
                 if group.len() == 1 { first.runs.as_slice() } else { &[] },
-                self.quote(first.evidence.as_ref(), finding.state != State::Harmless),
+                self.quote(first.evidence.as_deref(), finding.state != State::Harmless),
             ])
         });
         json!({

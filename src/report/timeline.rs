@@ -32,7 +32,7 @@ pub struct Episode {
     /// Start, end and count of each stretch without a pause.
     pub runs: Vec<(i64, i64, u64)>,
     /// Its first line, or the captured state that it stands for. Of hundreds of harmless episodes, only each node's first.
-    pub evidence: Option<Evidence>,
+    pub evidence: Option<Box<Evidence>>,
     /// Place and value of the finding's measure. Of many lines, the largest in each stretch.
     pub peaks: Vec<(i64, f64)>,
 }

@@ -123,11 +123,17 @@ impl Grams {
     /// Stops at a hit, or where less than a word is left. It is a function of its own to keep all in registers.
     #[inline(never)]
     fn skip_misses<'t>(&self, mut text: &'t [u8]) -> &'t [u8] {
-        while let Some(bytes) = text.first_chunk() {
-            let word = u64::from_le_bytes(*bytes) & FOLD_WORD;
-            if self.may_have_long(word) || self.has_short[short_hash(word)] || self.has_short[short_hash(word >> 16)] {
-                break;
+        let is_hit = |bytes: &[u8]| {
+            let word = bytes.first_chunk().map_or(0, |word| u64::from_le_bytes(*word)) & FOLD_WORD;
+            self.may_have_long(word) || self.has_short[short_hash(word)] || self.has_short[short_hash(word >> 16)]
+        };
+        while let Some(bytes) = text.first_chunk::<20>() {
+            if let Some(at) = [0, 4, 8, 12].into_iter().find(|&at| is_hit(&bytes[at..])) {
+                return &text[at..];
             }
+            text = &text[16..];
+        }
+        while text.len() >= 8 && !is_hit(text) {
             text = &text[4..];
         }
         text

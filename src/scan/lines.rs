@@ -10,7 +10,7 @@ use super::series::Hit;
 use super::tally::{Keeping, Tallies};
 use super::track::Unknown;
 use super::window::{AFTER, Slot, Window};
-use super::{At, Event, EventKind, KeptRecord, Key, Matcher, Owner, Sample, Scanned, Track, lifecycle};
+use super::{At, EPISODE_GAP, Event, EventKind, KeptRecord, Key, Matcher, Owner, Sample, Scanned, Track, lifecycle};
 use crate::input::{Entry, Kind};
 use crate::record::{Level, Line, Record, Stamp, has_error_word, template};
 use crate::secret::Credential;
@@ -208,7 +208,7 @@ impl<'a> LineScanner<'a> {
             let yields_to = failures().map(|claim| claim.owner.signature).collect();
             let unknown =
                 Unknown { level: record.level, from_talos: record.from_talos, yields_to, ..Unknown::default() };
-            track.add_unknown(template, unknown, Hit { is_drawn: true, ..plain_hit() }, share);
+            track.add_unknown(template, unknown, Hit { opens_after: Some(0), ..plain_hit() }, share);
         }
         for Claim { owner, wording, subject, found } in claims {
             let signature = matcher.signature(owner.signature);
@@ -220,12 +220,15 @@ impl<'a> LineScanner<'a> {
             let yields_to = if is_fallback { specific.clone() } else { Vec::new() };
             let density =
                 signature.within.filter(|_| is_failure).map(|window| (signature.needed_count(self.is_paste), window.0));
+            // Chatter has a great many runs, and unless some are left out, those of an episode make one bar.
+            let is_one_bar =
+                signature.harmless && !signature.is_conditional() && !signature.startup && !matcher.may_start_later;
             let mut hit = Hit {
                 wording,
                 magnitude: found.magnitude,
                 density,
                 is_notable: is_failure && !signature.harmless,
-                is_drawn: is_failure,
+                opens_after: is_failure.then_some(if is_one_bar { EPISODE_GAP } else { 0 }),
                 ..plain_hit()
             };
             hit.sample.captures = found.captures;

@@ -46,6 +46,8 @@ pub struct Matcher<'a> {
     /// The conditions that adopt repeated unrecognised errors.
     pub(super) adopters: Vec<(SignatureId, &'a Condition)>,
     pub keeping: super::Keeping<'a>,
+    /// The report may leave out what came before some time.
+    pub may_start_later: bool,
 }
 
 impl<'a> Matcher<'a> {
@@ -87,6 +89,7 @@ impl<'a> Matcher<'a> {
             by_resource,
             adopters,
             keeping: super::Keeping::Nothing,
+            may_start_later: true,
         }
     }
 

@@ -20,7 +20,7 @@ use std::io::Read;
 
 pub use lifecycle::{Event, EventKind, is_logged_once};
 pub use matcher::Matcher;
-pub use series::{At, BURST_GAP, Run, Sample, Series};
+pub use series::{At, BURST_GAP, EPISODE_GAP, Run, Sample, Series};
 pub use state::{Observation, Owner, Quotes, quoted};
 pub use tally::{Keeping, Sieve, Tally};
 pub use track::{Key, MAX_DROPPED_TEMPLATES, OTHERS, Track, Unknown, template_hash};

@@ -12,6 +12,7 @@ use crate::time::{MINUTE, Millis};
 const RUN_GAP: Millis = MINUTE;
 /// Longer than any retry of a Talos controller or a crash-looping pod.
 pub const BURST_GAP: Millis = 6 * MINUTE;
+pub const EPISODE_GAP: Millis = 30 * MINUTE;
 /// Lines closer than this come from one attempt.
 const SAME_ATTEMPT: Millis = 200;
 const MAX_RUNS: usize = 96;
@@ -71,8 +72,8 @@ pub struct Hit {
     pub density: Option<(u64, Millis)>,
     /// Whether more than the first and last line are worth keeping.
     pub is_notable: bool,
-    /// Whether it may open a bar on the timeline.
-    pub is_drawn: bool,
+    /// If it may open a bar on the timeline: the least pause before it that lets it.
+    pub opens_after: Option<Millis>,
 }
 
 #[derive(Default)]
@@ -112,7 +113,8 @@ impl Series {
             }
             _ => {
                 self.start_run(Run { first: at, last: at, count: 1, pause, is_dense });
-                self.openings.extend(hit.is_drawn.then(|| hit.sample.as_opening(gap)));
+                let opens = hit.opens_after.is_some_and(|least| gap.is_none_or(|gap| !(0..least).contains(&gap)));
+                self.openings.extend(opens.then(|| hit.sample.as_opening(gap)));
             }
         }
         if let Some(magnitude) = hit.magnitude {

@@ -115,6 +115,15 @@ impl<'a> StateScanner<'a> {
     ) {
         let is_failure = owner.list == List::Match;
         let (count, last) = self.tallies.entry(owner).or_default();
+        // Of what is no failure, only the first about a node and a subject is ever asked for.
+        let is_repeat = |earlier: &Observation| {
+            let subject = self.matcher.signature(owner.signature).subject.as_ref();
+            earlier.node == document.node
+                && earlier.subject.as_ref() == subject.and_then(|name| captures.get(name.capture()))
+        };
+        if !is_failure && *count > 0 && is_repeat(&self.found.observations[*last]) {
+            return;
+        }
         let cap = if is_failure { MAX_FAILURES } else { MAX_OTHER_OBSERVATIONS };
         if *count > cap {
             self.found.observations[*last].count += 1;

@@ -101,7 +101,7 @@ fn is_domain(written: &str, before: &str, after: &str) -> bool {
     let name = written.to_ascii_lowercase();
     let (Some((first, _)), Some((_, last))) = (name.split_once('.'), name.rsplit_once('.')) else { return false };
     let has_suffix =
-        is_among(PRIVATE_SUFFIXES, last) || psl::suffix(name.as_bytes()).is_some_and(|suffix| suffix.is_known());
+        is_among(PRIVATE_SUFFIXES, last) || psl2::compat::suffix_str(&name).is_some_and(|suffix| suffix.is_known());
     // Go's `runtime.Run` and `main.run(`.
     let written_last = &written[written.len() - last.len()..];
     let is_identifier = (written_last != last && written_last != last.to_ascii_uppercase()) || after.starts_with('(');

@@ -63,9 +63,7 @@ impl std::fmt::Display for Minor {
 }
 
 fn table() -> &'static Table {
-    static TABLE: LazyLock<Table> = LazyLock::new(|| {
-        serde_json::from_str(include_str!(concat!(env!("OUT_DIR"), "/versions.json"))).unwrap_or_default()
-    });
+    static TABLE: LazyLock<Table> = LazyLock::new(|| crate::embedded::table!("versions"));
     &TABLE
 }
 

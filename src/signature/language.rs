@@ -249,6 +249,15 @@ impl Signature {
         })
     }
 
+    /// A list starts with room for four conditions and mostly holds one, and touching that memory is start-up time.
+    pub(super) fn shrunk(mut self) -> Self {
+        let of_suspects = self.suspects.iter_mut().flat_map(|suspect| [&mut suspect.confirm, &mut suspect.rule_out]);
+        let own = [&mut self.matches, &mut self.clears, &mut self.with, &mut self.unless];
+        own.into_iter().chain(of_suspects).for_each(Vec::shrink_to_fit);
+        self.suspects.shrink_to_fit();
+        self
+    }
+
     /// What it tells people to do, each with the dotted path of its field.
     pub fn fixes(&self) -> impl Iterator<Item = (String, &str)> {
         let variants = self

@@ -17,8 +17,7 @@ pub struct Lists {
 }
 
 pub fn lists() -> &'static Lists {
-    static LISTS: LazyLock<Lists> =
-        LazyLock::new(|| toml::from_str(include_str!("../../data/lists.toml")).unwrap_or_default());
+    static LISTS: LazyLock<Lists> = LazyLock::new(|| crate::embedded::table!("lists"));
     &LISTS
 }
 

@@ -2,16 +2,17 @@
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use toml::de::{DeTable, DeValue};
 
 use super::language::FORMAT;
 use super::{Signature, validate};
 use crate::error::{Error, Result};
-use crate::text;
+use crate::{embedded, text};
 
 /// The texts and patterns that the built-in conditions look for.
-pub static MATCHED_TEXT: &str = include_str!(concat!(env!("OUT_DIR"), "/matched.txt"));
+pub static MATCHED_TEXT: LazyLock<String> = LazyLock::new(|| embedded::text!("matched"));
 
 #[derive(Clone)]
 pub struct SignatureFile {
@@ -21,7 +22,7 @@ pub struct SignatureFile {
 
 /// The built-in signatures as written, in the database's order.
 pub fn builtin_files() -> Vec<SignatureFile> {
-    let all = text::inflated(include_bytes!(concat!(env!("OUT_DIR"), "/sources.deflate")));
+    let all = embedded::text!("sources");
     let files = all.split('\0').filter_map(|file| file.split_once('\n'));
     files.map(|(path, text)| SignatureFile { path: path.into(), text: text.into() }).collect()
 }

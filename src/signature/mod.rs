@@ -13,9 +13,7 @@ mod validate;
 mod values;
 
 use std::collections::HashMap;
-use std::io::{self, BufRead, BufReader};
 
-use flate2::bufread::DeflateDecoder;
 use rayon::prelude::*;
 
 pub use advice::{NODE_VALUES, fill};
@@ -28,6 +26,7 @@ pub use procedure::{named_in as procedures_in, procedures, with_procedures};
 pub use suspect::Suspect;
 pub use values::Duration;
 
+use crate::embedded;
 use crate::error::{Error, Result};
 
 /// A signature's index in the [`Database`].
@@ -39,15 +38,11 @@ pub struct Database {
 
 impl Database {
     pub fn builtin() -> Result<Self> {
-        static HALVES: [&[u8]; 2] = [
-            include_bytes!(concat!(env!("OUT_DIR"), "/signatures-1.deflate")),
-            include_bytes!(concat!(env!("OUT_DIR"), "/signatures-2.deflate")),
-        ];
-        let parsed = |half: &&'static [u8]| {
-            let lines = BufReader::with_capacity(1 << 16, DeflateDecoder::new(*half)).lines().map_while(io::Result::ok);
-            lines.map(|line| serde_json::from_str(&line))
+        static PARTS: &[&[u8]] = include!(concat!(env!("OUT_DIR"), "/signatures.rs"));
+        let parsed = |part: &&'static [u8]| {
+            embedded::inflated_lines(part).map(|line| serde_json::from_str(&line).map(Signature::shrunk))
         };
-        let signatures: serde_json::Result<_> = HALVES.par_iter().flat_map_iter(parsed).collect();
+        let signatures: serde_json::Result<_> = PARTS.par_iter().flat_map_iter(parsed).collect();
         let mut database =
             Self { signatures: signatures.map_err(|error| Error::about("a built-in signature", error))? };
         database.resolve_aliases();

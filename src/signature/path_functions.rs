@@ -28,7 +28,7 @@ fn test(value: &ValueType, pattern: &ValueType, [before, after]: [&str; 2]) -> O
     }
     let regex = compiled
         .entry(source)
-        .or_insert_with_key(|source| super::values::regex_builder().build(source).ok().map(Arc::new))
+        .or_insert_with_key(|source| super::values::regex_builder(source).build(source).ok().map(Arc::new))
         .clone();
     drop(compiled);
     Some(regex?.is_match(text))

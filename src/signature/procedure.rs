@@ -31,8 +31,7 @@ struct Parts {
 }
 
 pub fn procedures() -> &'static BTreeMap<String, Procedure> {
-    static ALL: LazyLock<BTreeMap<String, Procedure>> =
-        LazyLock::new(|| toml::from_str(include_str!("../../data/procedures.toml")).unwrap_or_default());
+    static ALL: LazyLock<BTreeMap<String, Procedure>> = LazyLock::new(|| crate::embedded::table!("procedures"));
     &ALL
 }
 

@@ -51,8 +51,7 @@ pub struct Suspect {
 
 /// The groups of `data/suspects.toml`, which many signatures share.
 pub fn groups() -> &'static BTreeMap<String, Vec<Suspect>> {
-    static GROUPS: LazyLock<BTreeMap<String, Vec<Suspect>>> =
-        LazyLock::new(|| toml::from_str(include_str!("../../data/suspects.toml")).unwrap_or_default());
+    static GROUPS: LazyLock<BTreeMap<String, Vec<Suspect>>> = LazyLock::new(|| crate::embedded::table!("suspects"));
     &GROUPS
 }
 

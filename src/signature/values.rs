@@ -122,15 +122,17 @@ pub type Path = Lazy<JsonPath>;
 impl Compile for Regex {
     /// Unicode classes would make compiling three times slower, and logs are ASCII where it matters.
     fn compile(source: &str) -> Result<Self, String> {
-        let built = regex_builder().syntax(syntax::Config::new().unicode(!source.is_ascii()).utf8(false)).build(source);
+        let built =
+            regex_builder(source).syntax(syntax::Config::new().unicode(!source.is_ascii()).utf8(false)).build(source);
         built.map_err(|error| error.syntax_error().map_or_else(|| regex_fault(&error), regex_fault))
     }
 }
 
-/// A pattern meets few and short texts, so the faster engines would cost more to build than they save.
-pub fn regex_builder() -> meta::Builder {
+/// A pattern meets few and short texts, so a search for several literals at once costs more to build than it saves.
+pub fn regex_builder(source: &str) -> meta::Builder {
+    let has_one_opening = !source.contains('|') && !source.contains("(?i");
     let mut builder = Regex::builder();
-    builder.configure(Regex::config().auto_prefilter(false).onepass(false).utf8_empty(false));
+    builder.configure(Regex::config().auto_prefilter(has_one_opening).onepass(false).utf8_empty(false));
     builder
 }
 

@@ -26,8 +26,7 @@ pub struct Row {
     pub marks: Vec<String>,
 }
 
-pub static CATALOGUE: LazyLock<Catalogue> =
-    LazyLock::new(|| toml::from_str(include_str!("../../data/upstream/components.toml")).unwrap_or_default());
+pub static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| crate::embedded::table!("components"));
 
 impl Catalogue {
     pub fn rows(&self, kind: ComponentKind) -> &[Row] {

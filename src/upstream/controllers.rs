@@ -12,8 +12,7 @@ pub const FOLDER: &str = "internal/app/machined/pkg/controllers/";
 /// First version, last version and file, lowest first.
 type Runs = Vec<(Version, Version, String)>;
 
-pub static TABLE: LazyLock<BTreeMap<String, Runs>> =
-    LazyLock::new(|| toml::from_str(include_str!("../../data/upstream/controllers.toml")).unwrap_or_default());
+pub static TABLE: LazyLock<BTreeMap<String, Runs>> = LazyLock::new(|| crate::embedded::table!("controllers"));
 
 /// The file, and a version that has it: the given one if that can be told, or else the nearest.
 pub fn file(name: &str, version: Option<&Version>) -> Option<(String, Version)> {

@@ -23,8 +23,7 @@ struct Minor {
     released: Option<String>,
 }
 
-static TABLE: LazyLock<Table> =
-    LazyLock::new(|| toml::from_str(include_str!("../../data/upstream/releases.toml")).unwrap_or_default());
+static TABLE: LazyLock<Table> = LazyLock::new(|| crate::embedded::table!("releases"));
 
 /// A version as people type it.
 pub fn parse_version(typed: &str) -> Result<Release, &'static str> {

@@ -6,7 +6,7 @@ use regex::Regex;
 
 use crate::support::project;
 
-const FLOW: &str = "error text time vocabulary record snapshot secret input model signature scan report diagnose \
+const FLOW: &str = "error embedded text time vocabulary record snapshot secret input model signature scan report diagnose \
                     investigate upstream guess redact query render analysis authoring cli web";
 
 /// Each file's module, name and code, less its tests.

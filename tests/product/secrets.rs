@@ -170,6 +170,18 @@ fn an_unreviewed_type_is_masked_everywhere_and_named() {
 }
 
 #[test]
+fn a_hidden_value_is_in_no_command_to_send() {
+    let resource = "metadata:\n    type: Looms.textile.talos.dev\n    id: a\nspec:\n    state: stuck on tartan\n";
+    let signature = "id = 'loom'\ntitle = 'The loom is stuck'\nseverity = 'error'\ncause = 'c'\n\
+        [[match]]\ncontains = 'stuck on'\nregex = 'on (?P<pattern>[a-z]+)'\n\
+        [[suspect]]\nname = 'a thread broke'\nfix = 'f'\ncommand = 'loomctl show {pattern|PATTERN}'\n";
+    let desk = Desk::new();
+    desk.put("in.txt", resource).put("own/loom.toml", signature);
+    let report = desk.run(&["in.txt", "-f", "json", "--signatures", "own"]).ok();
+    assert!(report.contains("loomctl show ") && !report.contains("tartan"), "{report}");
+}
+
+#[test]
 fn free_form_fields_of_resources_and_configs_reach_no_output() {
     let files = [
         one(
