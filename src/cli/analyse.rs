@@ -26,7 +26,9 @@ pub fn run(arguments: &Analyse) -> Result<bool> {
     let analyser = arguments.reading.analyser(&database, &arguments.narrowing, &arguments.judging.ignore)?;
     let tree = arguments.judging.source_tree()?;
     let analyser = Analyser { talos: arguments.judging.talos_version.clone(), source: tree.as_ref(), ..analyser };
-    let report = setup::with_progress(|on_entry| analyse(Analyser { on_entry, ..analyser }, arguments))?;
+    // On one of the pool's threads, which then reuses the memory that it freed and need not be woken for each step.
+    let report =
+        setup::with_progress(|on_entry| rayon::scope(|_| analyse(Analyser { on_entry, ..analyser }, arguments)))?;
 
     if file.is_some() || format != Format::Text {
         output::tell_notices(&report);

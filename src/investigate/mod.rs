@@ -86,6 +86,9 @@ pub fn investigate(matcher: &Matcher, dossier: &Dossier, filter: &Filter, level:
     let (unknown, unknown_omitted) = unknown::rank(dossier, &selection, &claimed, &candidates);
     let examiner = suspects::Examiner::new(database, dossier, &index, &paths, &answers, &candidates);
     let examined: Vec<_> = candidates.par_iter().map(|candidate| examiner.examine(candidate)).collect();
+    // Their memory serves the findings of a large bundle.
+    drop(examiner);
+    drop(index);
     let mut cases: Vec<Case> =
         candidates.into_iter().zip(examined).map(|(candidate, examined)| Case::new(candidate, examined)).collect();
     leads::assign(dossier, &paths, &mut cases);

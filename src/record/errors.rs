@@ -61,9 +61,10 @@ pub fn marks_error(line: &[u8], at: usize) -> bool {
 }
 
 fn number_after_key(rest: &[u8]) -> Option<f64> {
-    let value = &rest[rest.iter().position(|byte| !b"\" :=".contains(byte))?..];
+    let value = &rest[rest.iter().position(|byte| !matches!(byte, b'"' | b' ' | b':' | b'='))?..];
     let length = value.iter().take_while(|byte| byte.is_ascii_digit() || **byte == b'.').count();
-    str::from_utf8(&value[..length]).ok().filter(|_| length > 0 && value.get(length) != Some(&b'-'))?.parse().ok()
+    let digits = (length > 0 && value.get(length) != Some(&b'-')).then(|| &value[..length])?;
+    str::from_utf8(digits).ok()?.parse().ok()
 }
 
 fn lacks_verbosity(line: &[u8]) -> bool {

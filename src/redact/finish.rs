@@ -1,5 +1,7 @@
 //! The last steps before a report is shown. Masking comes first, since it must see whole lines.
 
+use rustc_hash::FxHashMap;
+
 use super::masker::Masker;
 use crate::record::template;
 use crate::report::{Contents, Draft, Evidence, Verdict};
@@ -23,11 +25,18 @@ impl Report {
         if level != Redact::None {
             contents.hide_fields(&mut masker);
         }
-        let mut texts = Vec::new();
-        contents.for_each_input_text(&mut |text| texts.push(std::mem::take(text)));
+        // Paths, names and whole quotes repeat, and each is masked once.
+        let (mut texts, mut places, mut place_of) = (Vec::new(), Vec::new(), FxHashMap::default());
+        contents.for_each_input_text(&mut |text| {
+            places.push(*place_of.entry(std::mem::take(text)).or_insert_with_key(|text| {
+                texts.push(text.clone());
+                texts.len() - 1
+            }))
+        });
+        drop(place_of);
         masker.mask_all(&mut texts);
-        let mut masked = texts.into_iter();
-        contents.for_each_input_text(&mut |text| *text = inert(&masked.next().unwrap_or_default()).into_owned());
+        let mut masked = places.into_iter().map(|place| inert(&texts[place]).into_owned());
+        contents.for_each_input_text(&mut |text| *text = masked.next().unwrap_or_default());
         contents.redaction.masked = masker.counts();
         contents.finish();
         masker.mask_all(&mut credential_places);

@@ -204,8 +204,11 @@ fn scan_resource(
     scanned: &mut Scanned,
 ) {
     let mut yaml = if is_needed { Splitter::of_type(resource) } else { Splitter::checking(resource) };
-    let mut fields = Fields::new(Some(resource));
+    let (mut fields, is_kubernetes_list) = (Fields::new(Some(resource)), matches!(resource, "nodes" | "pods"));
     let cut_lines = record::for_each_line(reader, |raw| {
+        if is_kubernetes_list && yaml.passes_over(raw.text) {
+            return;
+        }
         let line = crate::text::lossy(raw.text);
         scanned.note_field(&mut fields, raw.number, &line);
         scanned.is_redacted |= line == "spec: <REDACTED>";

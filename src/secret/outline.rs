@@ -47,6 +47,10 @@ impl<'a> Row<'a> {
 
     /// Without JSON's comma and quotes.
     pub fn scalar(&self) -> &'a str {
+        let is_marked = |byte: Option<u8>| matches!(byte, Some(b',' | b'"' | b'\''));
+        if !is_marked(self.value.bytes().next()) && !is_marked(self.value.bytes().next_back()) {
+            return self.value;
+        }
         self.value.trim_end_matches(',').trim_matches(['"', '\''])
     }
 

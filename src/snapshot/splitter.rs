@@ -93,6 +93,12 @@ impl Splitter {
         chunk.append(number, indent, line);
     }
 
+    /// Whether the line goes on with `managedFields`, which names keys and holds no values.
+    pub fn passes_over(&self, line: &[u8]) -> bool {
+        let inside = self.chunk.as_ref().and_then(|chunk| line.get(..=chunk.skipping?));
+        inside.is_some_and(|indent| indent.iter().all(|byte| *byte == b' '))
+    }
+
     pub fn is_in_config(&self) -> bool {
         self.chunk.as_ref().is_some_and(|chunk| chunk.shape == Shape::Config)
     }
