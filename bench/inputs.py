@@ -31,6 +31,14 @@ def copy_node(bundle: Path, nodes: int, target: Path) -> None:
         archive.start_dir = out.tell()
 
 
+def plain_log(bundle: Path, megabytes: int, target: Path) -> None:
+    """All the bundle's logs, over and over."""
+    archive = zipfile.ZipFile(bundle)
+    logs = b"".join(archive.read(name) for name in archive.namelist() if name.endswith(".log"))
+    with target.open("wb") as out:
+        out.writelines([logs] * round(megabytes * 1e6 / len(logs)))
+
+
 def paste(bundle: Path) -> str:
     """The last 20 lines of dmesg that look like errors."""
     archive = zipfile.ZipFile(bundle)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measure talosdiag against ugrep, unzip with rg, and inflation alone. Needs Linux, Python 3.11, ugrep, rg and unzip.
+"""Measure talosdiag against ugrep, rg and inflation alone. Needs Linux, Python 3.11, ugrep, rg, unzip and GNU time.
 
   bench/run.py target/release/talosdiag BUNDLE.zip [--only NAME ...]
 
@@ -69,13 +69,37 @@ class Bench:
             inputs.copy_node(self.bundle, nodes, path)
         return path
 
-    def against_others(self, name: str, path: Path, runs: int) -> None:
+    def plain(self, megabytes: int) -> Path:
+        path = self.folder / f"{megabytes}.log"
+        if not path.exists():
+            inputs.plain_log(self.bundle, megabytes, path)
+        return path
+
+    def archive(self, name: str, path: Path, runs: int) -> None:
         unpack = 'rm -rf "$2"; unzip -qo "$1" -d "$2" && rg -c -F -f "$3" "$2"'
         others = {
-            "ugrep -z": ["ugrep", "-z", "-c", "-F", "-f", str(self.literal_file), str(path)],
+            "ugrep with one word": ["ugrep", "-z", "-c", "-F", "error", str(path)],
+            "ugrep with the literals": ["ugrep", "-z", "-c", "-F", "-f", str(self.literal_file), str(path)],
             "unzip + rg": ["sh", "-c", unpack, "sh", str(path), str(self.folder / "unpacked"), str(self.literal_file)],
             "inflation (unzip -t)": ["unzip", "-tq", str(path)],
         }
+        self.against_others(name, path, others, runs)
+
+    def plain_log(self) -> None:
+        path = self.plain(350)
+        others = {"rg with the literals": ["rg", "-c", "-F", "-f", str(self.literal_file), str(path)]}
+        self.against_others("a plain log of 350 MB", path, others, self.runs)
+
+    def streams(self) -> None:
+        path = str(self.plain(1000))
+        commands = {
+            "redact": [self.binary, "redact", path, "-o", str(self.folder / "copy.zip")],
+            "logs --summary": [self.binary, "logs", path, "--summary"],
+        }
+        for name, measure in zip(commands, self.measure(list(commands.values()), 1), strict=True):
+            print(f"{name} on a plain log of 1 GB: {measure.median():.1f} s, {measure.peak_mb:.0f} MB")
+
+    def against_others(self, name: str, path: Path, others: dict[str, Command], runs: int) -> None:
         ours, *theirs = self.measure([self.talosdiag(path), *others.values()], runs)
         ratios = [f"{ours.over(other):.2f} of {label} ({other.median():.3f} s)" for label, other in zip(others, theirs, strict=True)]
         page_mb = (self.folder / "report.html").stat().st_size / 1e6
@@ -110,9 +134,11 @@ class Bench:
             return self.talosdiag(self.copies(nodes), *flags)
 
         return {
-            "bundle": lambda: self.against_others("the bundle", self.bundle, 3 * self.runs),
-            "50": lambda: self.against_others("50 nodes", self.copies(50), self.runs),
+            "bundle": lambda: self.archive("the bundle", self.bundle, 3 * self.runs),
+            "50": lambda: self.archive("50 nodes", self.copies(50), self.runs),
             "500": lambda: self.against_itself("500 nodes against 50", on(500), on(50)),
+            "plain": self.plain_log,
+            "streams": self.streams,
             "paste": self.paste,
             "threads": lambda: self.against_itself("1 thread against 2", on(50, "--threads=1"), on(50, "--threads=2")),
             "signatures": self.more_signatures,
@@ -125,11 +151,11 @@ def main() -> None:
     parser.add_argument("binary", type=Path)
     parser.add_argument("bundle", type=Path)
     parser.add_argument("--runs", type=int, default=5)
-    parser.add_argument("--only", nargs="+", help="bundle, 50, 500, paste, threads, signatures or worst")
+    parser.add_argument("--only", nargs="+", help="bundle, 50, 500, plain, streams, paste, threads, signatures or worst")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(args.binary, args.bundle, Path(folder), args.runs)
-        print(f"{os.cpu_count()} cores, {len(bench.literals)} literals")
+        print(f"{os.cpu_count()} cores, {len(bench.literals)} literals, a binary of {args.binary.stat().st_size / 1e6:.1f} MB")
         parts = bench.parts()
         for name in args.only or parts:
             parts[name]()

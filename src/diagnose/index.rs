@@ -112,6 +112,7 @@ impl<'a> Index<'a> {
                 );
             }
         }
+        index.0.values_mut().flat_map(BTreeMap::values_mut).for_each(Vec::shrink_to_fit);
         index
     }
 

@@ -109,7 +109,7 @@ fn judge<'a>(
         state::decide(signature, &mut occurrence, is_only_noise, &clears, history);
     }
     occurrence.about =
-        signature.about.as_ref().and_then(|name| dossier.find_node(occurrence.last_sample()?.captures.get(name)?));
+        signature.about.as_ref().and_then(|name| dossier.find_node(occurrence.last_sample()?.capture(name)?));
     Some(occurrence)
 }
 

@@ -60,7 +60,7 @@ pub fn marks(dossier: &Dossier, selection: &Selection) -> Vec<Mark> {
         for (_, log) in dossier.logs_of(node) {
             for event in &log.track.events {
                 let point = dossier.point(log.file, log.node, event.at);
-                let line = |excerpt| (log.file, Sample { at: event.at, excerpt, captures: Captures::new() });
+                let line = |excerpt| (log.file, Sample { at: event.at, excerpt, captures: Box::default() });
                 found.extend(
                     mark_kind(event.kind).map(|kind| (kind, point.span_to(point), event.excerpt.clone().map(line))),
                 );

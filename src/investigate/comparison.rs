@@ -24,7 +24,7 @@ pub fn of(dossier: &Dossier, case: &Case, values: &mut Captures) -> (Vec<NodeTal
         tally.count += occurrence.count();
         if let Some((measure, _, sample)) = occurrence.worst().filter(|(measure, ..)| Some(*measure) > *worst) {
             (*worst, tally.worst) =
-                (Some(measure), case.signature.measures().find_map(|name| sample.captures.get(name)).cloned());
+                (Some(measure), case.signature.measures().find_map(|name| sample.capture(name)).cloned());
         }
     }
     let Some(((measure, first), others)) = rows.split_first().filter(|(_, others)| !others.is_empty()) else {

@@ -55,7 +55,7 @@ pub fn of(dossier: &Dossier, case: &Case) -> Vec<report::Episode> {
 /// What the episodes' peaks are values of.
 pub fn measure(case: &Case) -> Option<Measure> {
     let (_, _, sample) = case.occurrences.iter().find_map(Occurrence::worst)?;
-    let (name, written) = case.signature.measures().find_map(|name| Some((name, sample.captures.get(name)?)))?;
+    let (name, written) = case.signature.measures().find_map(|name| Some((name, sample.capture(name)?)))?;
     Some(Measure { name: name.clone(), is_duration: written.parse::<f64>().is_err() })
 }
 

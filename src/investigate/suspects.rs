@@ -204,7 +204,10 @@ impl<'e, 'a> Examiner<'e, 'a> {
             found.trace.last_sample()?,
             if found.trace.lines().is_some() { Shows::Circumstance } else { Shows::CapturedState },
         );
-        Some((vec![self.quote(found.trace.file(), found.origin.node, sample, shows)], sample.captures.clone()))
+        Some((
+            vec![self.quote(found.trace.file(), found.origin.node, sample, shows)],
+            sample.captures.iter().cloned().collect(),
+        ))
     }
 
     /// A worker depends on the control plane's steps: one that passes is enough, and all must be blocked.

@@ -8,7 +8,9 @@ const NARROWEST_WRAP: usize = 50;
 
 /// What follows a bar on the left, with or without a CI job's time before it.
 pub fn after_bar(line: &str) -> Option<&str> {
-    let after_time = (!line.is_ascii()).then(|| prefix::peel(line).rest)?;
+    // The first bytes of the bars.
+    let may_have_bar = memchr::memchr3(0xe2, 0xc3, 0xce, line.as_bytes()).is_some();
+    let after_time = may_have_bar.then(|| prefix::peel(line).rest)?;
     let inside = BARS.iter().find_map(|bar| after_time.strip_prefix(bar))?;
     Some(inside.strip_prefix(' ').unwrap_or(inside))
 }

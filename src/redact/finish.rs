@@ -10,6 +10,8 @@ use crate::text::{inert, inert_line};
 use crate::vocabulary::Redact;
 
 const EVIDENCE_BYTES: usize = 1200;
+/// Every quote repeats a path and some names, so texts this short are masked once.
+const NAME_BYTES: usize = 80;
 
 /// A diagnosis that is masked as the user asked. Only this file can make one.
 pub struct Report {
@@ -25,15 +27,17 @@ impl Report {
         if level != Redact::None {
             contents.hide_fields(&mut masker);
         }
-        // Paths, names and whole quotes repeat, and each is masked once.
         let (mut texts, mut places, mut place_of) = (Vec::new(), Vec::new(), FxHashMap::default());
         contents.for_each_input_text(&mut |text| {
-            places.push(*place_of.entry(std::mem::take(text)).or_insert_with_key(|text| {
-                texts.push(text.clone());
-                texts.len() - 1
-            }))
+            let text = std::mem::take(text);
+            let place = if text.len() <= NAME_BYTES {
+                *place_of.entry(text.clone()).or_insert(texts.len())
+            } else {
+                texts.len()
+            };
+            texts.extend((place == texts.len()).then_some(text));
+            places.push(place);
         });
-        drop(place_of);
         masker.mask_all(&mut texts);
         let mut masked = places.into_iter().map(|place| inert(&texts[place]).into_owned());
         contents.for_each_input_text(&mut |text| *text = masked.next().unwrap_or_default());

@@ -14,7 +14,7 @@ use super::{At, EPISODE_GAP, Event, EventKind, KeptRecord, Key, Matcher, Owner, 
 use crate::input::{Entry, Kind};
 use crate::record::{Level, Line, Record, Stamp, has_error_word, template};
 use crate::secret::Credential;
-use crate::signature::{Captures, Condition, List, Signature};
+use crate::signature::{Condition, List, Signature};
 use crate::snapshot::Document;
 use crate::vocabulary::Source;
 
@@ -192,7 +192,7 @@ impl<'a> LineScanner<'a> {
         let excerpt = Arc::new(self.window.excerpt(at.order, &record.message, focus, needs_context));
         let &Slot { track, check, .. } = self.window.slot(at.order);
         let plain_hit = || Hit {
-            sample: Sample { at, excerpt: Arc::clone(&excerpt), captures: Captures::new() },
+            sample: Sample { at, excerpt: Arc::clone(&excerpt), captures: Box::default() },
             check,
             ..Hit::default()
         };
@@ -231,7 +231,7 @@ impl<'a> LineScanner<'a> {
                 opens_after: is_failure.then_some(if is_one_bar { EPISODE_GAP } else { 0 }),
                 ..plain_hit()
             };
-            hit.sample.captures = found.captures;
+            hit.sample.captures = found.captures.into_iter().collect();
             let series = track.series_for(Key { owner, subject, yields_to }, share);
             series.add(hit);
             series.earlier_errors = earlier_errors;

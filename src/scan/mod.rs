@@ -159,10 +159,14 @@ fn scan_loose(reader: &mut dyn Read, scanner: &mut dyn Sink, scanned: &mut Scann
         yaml.push(line.number, text, scanner);
         tables.push(Line { is_setting: yaml.is_in_config() && text.starts_with([' ', '#']), ..line }, text, scanner);
     };
-    let mut fields = Fields::new(None);
+    let (mut fields, mut follows_logged) = (Fields::new(None), false);
     scanned.cut_lines = record::for_each_line(reader, |raw| {
         let text = crate::text::lossy(raw.text);
-        scanned.note_field(&mut fields, raw.number, &View::colourless(&text).text);
+        // A log line ends any document, and a second changes nothing. Its credentials are found with its matches.
+        let is_logged = record::starts_with_time(&text) && !crate::text::first_word(&text).0.ends_with(':');
+        if !(std::mem::replace(&mut follows_logged, is_logged) && is_logged) {
+            scanned.note_field(&mut fields, raw.number, &View::colourless(&text).text);
+        }
         paste.push(raw.number, &text, &mut take);
     });
     scanned.close_fields(fields);

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::peaks::Peaks;
 use super::window::Excerpt;
 use crate::record::{CheckStatus, Stamp};
-use crate::signature::Captures;
 use crate::time::{MINUTE, Millis};
 
 const RUN_GAP: Millis = MINUTE;
@@ -48,17 +47,22 @@ pub struct Run {
 pub struct Sample {
     pub at: At,
     pub excerpt: Arc<Excerpt>,
-    pub captures: Captures,
+    /// A list, since even the smallest map weighs more than most lines.
+    pub captures: Box<[(String, String)]>,
 }
 
 impl Sample {
+    pub fn capture(&self, name: &str) -> Option<&String> {
+        self.captures.iter().find(|(known, _)| known == name).map(|(_, value)| value)
+    }
+
     /// A run within a burst opens a bar only where `--since` cuts the burst, so its context is not worth the memory.
     fn as_opening(&self, gap: Option<Millis>) -> Self {
         let excerpt = match gap {
             Some(0..=BURST_GAP) => Arc::new(self.excerpt.without_context()),
             _ => Arc::clone(&self.excerpt),
         };
-        Self { at: self.at, excerpt, captures: Captures::new() }
+        Self { at: self.at, excerpt, captures: Box::default() }
     }
 }
 

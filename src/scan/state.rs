@@ -223,6 +223,6 @@ pub fn quoted(text: &Text, pointer: &str, stamp: Option<Stamp>, captures: &Captu
     Sample {
         at: At { order: quote.line, line: quote.line, stamp },
         excerpt: excerpt.into(),
-        captures: captures.clone(),
+        captures: captures.clone().into_iter().collect(),
     }
 }

@@ -134,6 +134,7 @@ impl Track {
         self.unknown.shrink_to_fit();
         // Only a signature's lines are drawn, and those that one has adopted are no longer here.
         self.unknown.values_mut().for_each(|unknown| unknown.series.openings.clear());
+        self.last_errors.shrink_to_fit();
         self.events.shrink_to_fit();
         self.echoes.shrink_to_fit();
         self.series

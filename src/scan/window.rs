@@ -45,7 +45,7 @@ impl Excerpt {
             text: with_chain_end(kept, &text[start + kept.len()..]),
             focus: focus - start,
             context: Vec::with_capacity(size),
-            ends: Vec::new(),
+            ends: Vec::with_capacity(context.clone().count()),
         };
         for (number, line) in context {
             let shown = whole_words(line, CONTEXT_LINE_BYTES);

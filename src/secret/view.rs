@@ -25,21 +25,18 @@ impl<'a> View<'a> {
         let starts = std::iter::once(0).chain(breaks.iter().map(|range| range.end));
         let ends = breaks.iter().map(|range| range.start).chain([text.len()]);
         let lines: Vec<&str> = starts.zip(ends).map(|(start, end)| &text[start..end]).collect();
-        let width = |line: &&str| if line.is_ascii() { line.len() } else { line.chars().count() };
-        let widths: Vec<usize> = lines.iter().map(width).collect();
+        let width_of = |at: usize| lines[at].chars().count();
         let is_cut = |&(at, _): &(usize, &Range<usize>)| {
-            let (width, around) = (widths[at], &widths[at.saturating_sub(1)..at + 2]);
-            let is_column = USUAL_WIDTHS.contains(&width) || around.iter().filter(|other| **other == width).count() > 1;
-            width >= NARROWEST_TERMINAL
-                && stamped.get(at + 1) != Some(&true)
-                && widths[at + 1] <= width
-                && !starts_anew(lines[at + 1])
-                && continues(
-                    lines[at + 1],
-                    is_column
-                        && (USUAL_WIDTHS.contains(&width) || !lines[at + 1].starts_with("  "))
-                        && !(is_field(lines[at]) && is_field(lines[at + 1])),
-                )
+            let (line, next) = (lines[at], lines[at + 1]);
+            if starts_anew(next) || stamped.get(at + 1) == Some(&true) {
+                return false;
+            }
+            let width = width_of(at);
+            let is_usual = USUAL_WIDTHS.contains(&width);
+            let is_shared = || width_of(at + 1) == width || (at > 0 && width_of(at - 1) == width);
+            let is_column =
+                || (is_usual || (is_shared() && !next.starts_with("  "))) && !(is_field(line) && is_field(next));
+            width >= NARROWEST_TERMINAL && width_of(at + 1) <= width && continues(next, is_column())
         };
         let cuts: Vec<_> = breaks.iter().enumerate().filter(is_cut).map(|(_, range)| range.clone()).collect();
         (!cuts.is_empty()).then(|| Self::without(text, cuts.into_iter()))
