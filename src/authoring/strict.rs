@@ -36,6 +36,10 @@ pub fn faults(signature: &Signature) -> Vec<(String, String)> {
             let known = ResourceType::all().map(|(name, _)| name).chain(TABLES).chain(ANSWERS);
             faults.push((field_of(list), format!("there is no resource `{name}`{}", suggestion(name, known))));
         }
+        faults.extend(crate::signature::unknown_fields(condition).map(|message| (field_of(list), message)));
+        if condition.resource.as_deref() == Some("step") && list != List::Match && !list.is_of_suspect() {
+            faults.push((field_of(list), "steps are known only to [[match]] and to suspects".into()));
+        }
         for pattern in condition.sources.iter().map(|pattern| pattern.trim_start_matches('!')) {
             if log_named(signature, pattern).is_none() {
                 let hint = suggestion(pattern, lists().logs.iter().map(String::as_str));

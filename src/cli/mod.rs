@@ -15,7 +15,9 @@ mod redact;
 mod setup;
 mod signatures;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
@@ -30,7 +32,7 @@ const FAILED: u8 = 2;
 
 /// Runs `talosdiag` with this process's arguments.
 pub fn run_command_line() -> ExitCode {
-    match mistyped_command().and_then(|()| run(Arguments::parse())) {
+    match mistyped_command().and_then(|()| run(arguments())) {
         Ok(false) => ExitCode::SUCCESS,
         Ok(true) => ExitCode::from(FOUND),
         Err(error) => {
@@ -40,10 +42,23 @@ pub fn run_command_line() -> ExitCode {
     }
 }
 
+/// A file may have the name of a query, and is the input where the query's own arguments do not follow.
+fn arguments() -> Arguments {
+    let mut words: Vec<OsString> = std::env::args_os().collect();
+    let as_file = |error: clap::Error| {
+        let is_query = |word: &&mut OsString| ["get", "cat", "diff"].iter().any(|name| **word == *name);
+        let file = words.get_mut(1).filter(is_query).filter(|word| error.use_stderr() && Path::new(word).exists());
+        let parsed =
+            file.map(|word| *word = Path::new(".").join(&word).into()).map(|()| Arguments::try_parse_from(&words));
+        parsed.and_then(std::result::Result::ok).unwrap_or_else(|| error.exit())
+    };
+    Arguments::try_parse().unwrap_or_else(as_file)
+}
+
 /// A first word that is no file, and is close to a command, was meant as that.
 fn mistyped_command() -> Result<()> {
     let Some(word) = std::env::args_os().nth(1).and_then(|word| word.into_string().ok()) else { return Ok(()) };
-    if !word.bytes().all(|byte| byte.is_ascii_alphabetic()) || std::path::Path::new(&word).exists() {
+    if !word.bytes().all(|byte| byte.is_ascii_alphabetic()) || Path::new(&word).exists() {
         return Ok(());
     }
     let command = Arguments::command();

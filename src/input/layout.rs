@@ -25,7 +25,6 @@ pub struct Entry {
     pub path: String,
     pub kind: Kind,
     pub node: Option<String>,
-
     pub source: Option<Source>,
 }
 

@@ -132,13 +132,9 @@ impl<'a> Node<'a> {
         sheet.note(
             Volatile,
             "usage of memory",
-            &identity.memory.map(|memory| {
-                Some(format!(
-                    "{}% used, {}% available",
-                    100_u64.saturating_sub(memory.percent_available()),
-                    memory.percent_available()
-                ))
-            }),
+            &identity
+                .memory
+                .map(|memory| Some(format!("{}% of {} KiB available", memory.percent_available(), memory.total))),
         );
         sheet.note(Shared, "kernel", &identity.kernel);
         sheet.note(Shared, "kernel arguments", &identity.kernel_arguments);

@@ -71,7 +71,6 @@ impl Stamp {
 pub enum Level {
     Debug,
     Info,
-
     Warning,
     Error,
     Fatal,

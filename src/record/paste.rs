@@ -14,7 +14,7 @@ use super::order::{self, Order};
 use super::prefix::{self, Prefix};
 use super::rejoin::{MAX_JOINED_BYTES, Rejoiner};
 use super::row::Row;
-use super::{HealthChecks, Line, Record, Stamp, klog, unwrap};
+use super::{HealthChecks, Line, Record, Stamp, klog, shape, unwrap};
 use crate::time::Millis;
 
 const MAX_NODES: usize = 1000;
@@ -32,6 +32,8 @@ pub enum Tool {
 enum Wrapping {
     None,
     Paragraph,
+    /// A paragraph with a bar before each line.
+    Framed,
     KlogBlock,
 }
 
@@ -152,7 +154,9 @@ impl Reader {
 
         let is_unmarked = node.is_none() && prefix.stamp.is_none();
         let node = node.or(row.node.as_deref().filter(|name| self.admit(name)));
-        if self.continue_block(node, text) || (is_unmarked && self.continue_pending(node, text, width)) {
+        if self.continue_block(node, text)
+            || (is_unmarked && self.continue_pending(node, text, width, framed.is_some()))
+        {
             return;
         }
         let inherited_node =
@@ -162,10 +166,11 @@ impl Reader {
             self.lone_date = prefix.stamp;
             return;
         }
-        let is_paragraph = framed.is_some() || (self.in_diagnostic && width <= 120);
         let wrapping = match () {
             () if klog::opens_block(text.as_bytes()) => Wrapping::KlogBlock,
-            () if is_paragraph && !prefix.from_kernel_buffer && !prefix.from_talos => Wrapping::Paragraph,
+            () if prefix.from_kernel_buffer || prefix.from_talos => Wrapping::None,
+            () if framed.is_some() => Wrapping::Framed,
+            () if self.in_diagnostic && width <= 120 => Wrapping::Paragraph,
             () => Wrapping::None,
         };
         let (stamp, follows_reboot) = self.stamp(&prefix);
@@ -212,13 +217,14 @@ impl Reader {
         true
     }
 
-    fn continue_pending(&mut self, node: Option<&str>, text: &str, width: usize) -> bool {
+    fn continue_pending(&mut self, node: Option<&str>, text: &str, width: usize, is_framed: bool) -> bool {
         let has_room = |pending: &&mut Pending| {
             pending.text.len() < MAX_JOINED_BYTES / 4 && (node.is_none() || node == pending.node.as_deref())
         };
         let Some(pending) = self.pending.as_mut().filter(has_room) else { return false };
         let continues = match pending.wrapping {
-            Wrapping::Paragraph => unwrap::continues_paragraph(pending.width, text),
+            Wrapping::Framed if !is_framed && (shape::starts_record(text) || shape::opens_message(text)) => false,
+            Wrapping::Paragraph | Wrapping::Framed => unwrap::continues_paragraph(pending.width, text),
             Wrapping::None | Wrapping::KlogBlock => unwrap::continues_chain(&pending.text, text),
         };
         if continues {

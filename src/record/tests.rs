@@ -337,3 +337,12 @@ fn a_long_log_streams() {
         assert!(read - before > 3000, "{line}: {}", read - before);
     }
 }
+
+#[test]
+fn a_message_after_a_frame_is_not_its_last_line() {
+    let frame = "│ Error: failed to generate the infos of the nodes that";
+    for next in ["ERROR: init 250 result=11", r#"{"level":"warn","msg":"rejected"}"#, "failed to open /dev/fuse"] {
+        assert_eq!(pasted(&format!("{frame}\n{next}\n")).len(), 2, "{next}");
+    }
+    assert_eq!(pasted(&format!("{frame}\n│ Failed to answer\n")).len(), 1);
+}

@@ -13,7 +13,6 @@ use crate::{model, secret, time};
 
 const MAX_FAILURES: usize = 256;
 const MAX_OTHER_OBSERVATIONS: usize = 20_000;
-
 const MAX_QUOTES: usize = 4;
 
 /// Finding a value's lines takes a second parse, and most suspects that a healthy pod would rule out are never tested.

@@ -24,6 +24,7 @@ pub use lists::lists;
 pub use load::{MATCHED_TEXT, SignatureFile, builtin_files, parse, read_folder};
 pub use procedure::{named_in as procedures_in, procedures, with_procedures};
 pub use suspect::Suspect;
+pub use validate::unknown_fields;
 pub use values::Duration;
 
 use crate::embedded;

@@ -173,27 +173,26 @@ fn check_suspect_texts(faults: &mut Faults, suspect: &Suspect, path: &str, known
     );
 }
 
+/// A fault for each field that the condition asks of an answer which has none of that name.
+pub fn unknown_fields(condition: &Condition) -> impl Iterator<Item = String> {
+    let paths =
+        condition.quote.iter().chain(condition.values.values().flat_map(|paths| paths.iter())).map(Lazy::source);
+    let names =
+        condition.filter.iter().map(Lazy::source).chain(paths).filter(|_| condition.is_on_model()).flat_map(fields_in);
+    let known = || crate::model::fields_of(condition.resource.as_deref().unwrap_or_default());
+    names
+        .filter(move |name| known().all(|known| known != *name))
+        .map(move |name| format!("this answer has no field `{name}`{}", text::suggestion(name, known())))
+}
+
 /// Gives the names that the condition captures, beside the signature's `shared` ones.
 fn check_condition(faults: &mut Faults, shared: &Names, condition: &Condition, list: &str, path: &str) -> Names {
     let field = |name: &str| format!("{path}.{name}");
     let is_of_suspect = matches!(list, "confirm" | "rule_out");
     faults.unless(condition.line.is_empty() || is_of_suspect, &field("line"), "this is for a suspect; use `regex`");
-    faults.unless(
-        condition.resource.as_deref() != Some("step") || is_of_suspect || list == "match",
-        &field("resource"),
-        "steps are known only to [[match]] and to suspects",
-    );
-    if condition.is_on_model() {
-        let paths =
-            condition.quote.iter().chain(condition.values.values().flat_map(|paths| paths.iter())).map(Lazy::source);
-        for name in condition.filter.iter().map(Lazy::source).chain(paths).flat_map(fields_in) {
-            let known = || crate::model::fields_of(condition.resource.as_deref().unwrap_or_default());
-            faults.unless(
-                known().any(|known| known == name),
-                &field("where"),
-                format!("this answer has no field `{name}`{}", text::suggestion(name, known())),
-            );
-        }
+    // Elsewhere, format 1 allowed any resource and any field, so only `--strict` may object.
+    if is_of_suspect {
+        faults.0.extend(unknown_fields(condition).map(|message| (field("where"), message)));
     }
     let kinds = [!condition.contains.is_empty(), condition.resource.is_some(), condition.unrecognised];
     faults.unless(

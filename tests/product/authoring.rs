@@ -221,3 +221,20 @@ fn advice_names_the_node_s_own_key_and_its_control_plane() {
         "Mend `machine.kubelet.extraConfig`, and see `talosctl -n 10.20.0.11 etcd status`."
     );
 }
+
+#[test]
+fn only_the_strict_check_objects_to_what_format_1_allowed_of_an_answer() {
+    for (resource, fault) in [("link", "has no field `spec`"), ("step", "steps are known only")] {
+        let signature = format!(
+            "id = 'loom'\ntitle = 'The loom is stuck'\nseverity = 'error'\ncause = 'c'\nfix = 'f'\nlinks = ['https://example.com/']\n\
+             [[match]]\ncontains = 'the loom is stuck'\n[[unless]]\nresource = '{resource}'\nwhere = '@.spec.up == false'\n\
+             [[test]]\nexpect = 'active'\ninput = 'the loom is stuck'\n[[test]]\nexpect = 'none'\ninput = 'the loom runs'\n"
+        );
+        let desk = Desk::new();
+        desk.put("own/loom.toml", signature).put("in.txt", "the loom is stuck\n");
+        assert!(desk.run(&["in.txt", "-f", "text", "--signatures", "own"]).ok().contains("The loom is stuck"));
+        desk.run(&["signatures", "check", "own"]).ok();
+        let strict = desk.run(&["signatures", "check", "own", "--strict"]);
+        assert!(strict.stdout.contains(fault), "{}", strict.stdout);
+    }
+}

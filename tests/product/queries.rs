@@ -122,3 +122,12 @@ fn a_mistyped_command_is_suggested_unless_it_is_a_file() {
     desk.run(&["gte", "support.zip", "routes"]).refused(&["did you mean `talosdiag get`"]);
     desk.put("gte", "nothing\n").run(&["gte", "-f", "text"]).ok();
 }
+
+#[test]
+fn a_file_with_the_name_of_a_query_is_still_an_input() {
+    let desk = desk();
+    desk.run(&["diff"]).refused(&["required"]);
+    desk.put("diff", "x509: Ed25519 verification failure\n");
+    assert!(desk.run(&["diff", "-f", "text"]).ok().contains("Ed25519"));
+    assert!(desk.run(&["diff", "support.zip"]).ok().contains("time servers"));
+}
