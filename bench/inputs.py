@@ -1,5 +1,6 @@
 """Builds the benchmark's inputs."""
 
+import os
 import re
 import struct
 import zipfile
@@ -37,6 +38,8 @@ def plain_log(bundle: Path, megabytes: int, target: Path) -> None:
     logs = b"".join(archive.read(name) for name in archive.namelist() if name.endswith(".log"))
     with target.open("wb") as out:
         out.writelines([logs] * round(megabytes * 1e6 / len(logs)))
+        # Or the kernel would write it out during the first runs.
+        os.fsync(out.fileno())
 
 
 def paste(bundle: Path) -> str:
