@@ -14,11 +14,10 @@ const LABEL_KEYS: [&str; 3] = ["labels", "fields", "kubernetes"];
 /// Whether a whole JSON object is worth parsing. Most JSON logs are no export.
 pub fn may_be_in(json: &str) -> bool {
     static KEYS: std::sync::LazyLock<Option<aho_corasick::AhoCorasick>> = std::sync::LazyLock::new(|| {
-        // Without the opening quote, at which the search would stop for every key.
-        let keys = TEXT_KEYS.iter().chain(&["values"]).map(|key| format!("{key}\""));
+        let keys = TEXT_KEYS.iter().chain(&["values"]).map(|key| format!("\"{key}\""));
         aho_corasick::AhoCorasick::builder().match_kind(aho_corasick::MatchKind::LeftmostFirst).build(keys).ok()
     });
-    KEYS.as_ref().is_some_and(|keys| keys.find_iter(json).any(|key| json[..key.start()].ends_with('"')))
+    KEYS.as_ref().is_some_and(|keys| keys.is_match(json))
 }
 
 /// The line inside an object, unless the object is a log record or a resource in its own right.
