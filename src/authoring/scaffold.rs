@@ -35,7 +35,7 @@ const LONGEST_LITERAL: usize = 100;
 
 pub fn scaffold(id: &str, pasted: &str) -> Result<String> {
     let mut records = Vec::new();
-    let mut keep = |line: record::Line, _: &str| records.push(Record::decode(&String::from_utf8_lossy(line.text)));
+    let mut keep = |_: record::Line, text: &str| records.push(Record::decode(text));
     let mut paste = Paste::default();
     record::for_each_line(&mut pasted.as_bytes(), |raw| {
         paste.push(raw.number, &crate::text::lossy(raw.text), &mut keep)

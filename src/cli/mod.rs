@@ -44,15 +44,20 @@ pub fn run_command_line() -> ExitCode {
 
 /// A file may have the name of a query, and is the input where the query's own arguments do not follow.
 fn arguments() -> Arguments {
+    Arguments::try_parse().unwrap_or_else(|error| {
+        let is_fault = error.use_stderr();
+        is_fault.then(with_query_as_file).flatten().unwrap_or_else(|| error.exit())
+    })
+}
+
+fn with_query_as_file() -> Option<Arguments> {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    let as_file = |error: clap::Error| {
-        let is_query = |word: &&mut OsString| ["get", "cat", "diff"].iter().any(|name| **word == *name);
-        let file = words.get_mut(1).filter(is_query).filter(|word| error.use_stderr() && Path::new(word).exists());
-        let parsed =
-            file.map(|word| *word = Path::new(".").join(&word).into()).map(|()| Arguments::try_parse_from(&words));
-        parsed.and_then(std::result::Result::ok).unwrap_or_else(|| error.exit())
-    };
-    Arguments::try_parse().unwrap_or_else(as_file)
+    let first = words.get_mut(1)?;
+    if !matches!(first.to_str(), Some("get" | "cat" | "diff")) || !Path::new(first).exists() {
+        return None;
+    }
+    *first = Path::new(".").join(&first).into();
+    Arguments::try_parse_from(words).ok()
 }
 
 /// A first word that is no file, and is close to a command, was meant as that.
